@@ -1,0 +1,27 @@
+"""Dotori: search for Korean and English text. This module is the whole public API."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from dotori.collection import Collection, open
+    from dotori.model.errors import DotoriError
+
+__all__ = ["Collection", "DotoriError", "open"]
+
+# Names load on first use, so that `dotori --help` does not wait for NumPy and Numba.
+_HOMES = {
+    "Collection": "dotori.collection",
+    "DotoriError": "dotori.model.errors",
+    "open": "dotori.collection",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'dotori' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

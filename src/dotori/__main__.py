@@ -1,0 +1,3 @@
+from dotori.cli import main
+
+main()

@@ -1,0 +1,14 @@
+"""Arguments that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The collection's folder.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+
+def given(**options: Any) -> dict[str, Any]:
+    """The options that the user set. The request types hold the defaults of the others."""
+    return {name: value for name, value in options.items() if value is not None}

@@ -1,0 +1,5 @@
+"""The facade: it wires the parts together, and holds no logic."""
+
+from dotori.collection.facade import Collection, open
+
+__all__ = ["Collection", "open"]

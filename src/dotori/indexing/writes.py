@@ -1,0 +1,107 @@
+"""Check documents, and commit them to the store in batches."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from itertools import islice
+from os import PathLike
+from typing import Any
+
+from dotori.model.documents import Document, Encoded, WriteReport, as_id, encode, id_of, patched
+from dotori.model.errors import InvalidDocument, InvalidRequest, Problem, RejectedDocuments
+from dotori.model.protocols import OnProblem, Store
+
+BATCH_DOCUMENTS = 20_000
+BATCH_BYTES = 16 * 2**20
+REVISIONS_PER_BATCH = 1_000
+
+
+class Write:
+    """One call of `add`, `update` or `delete`. `committed` is called after each batch.
+
+    A bad document does not stop the others. It goes to `on_problem` before the next document is
+    read; with no `on_problem`, one error at the end lists them all.
+    """
+
+    def __init__(
+        self, store: Store, committed: Callable[[], None], on_problem: OnProblem | None = None
+    ) -> None:
+        self._store = store
+        self._committed = committed
+        self._id_field = store.settings().id_field
+        self._problems: list[Problem] = []
+        self._on_problem = on_problem or self._problems.append
+        self._accepted = self._written = 0
+
+    def add(self, documents: Iterable[Mapping[str, Any]]) -> WriteReport:
+        batch: list[Encoded] = []
+        size = 0
+        try:
+            for number, document in enumerate(_several(documents, "documents"), start=1):
+                try:
+                    batch.append(encoded := encode(document, self._id_field))
+                except InvalidDocument as error:
+                    self._reject(number, error)
+                    continue
+                size += len(encoded.body)
+                if size >= BATCH_BYTES or len(batch) >= BATCH_DOCUMENTS:
+                    full, batch, size = batch, [], 0
+                    self._put(full)
+        finally:
+            # What a failing source gave before it failed is kept, whatever the batch size.
+            self._put(batch)
+        return self._report()
+
+    def update(self, changes: Iterable[Mapping[str, Any]]) -> WriteReport:
+        patches = self._identified(_several(changes, "changes"))
+        while batch := list(islice(patches, REVISIONS_PER_BATCH)):
+            ids = [id for _, id, _ in batch]
+            self._written += self._store.revise(ids, partial(self._patched, batch))
+            self._committed()
+        return self._report()
+
+    def delete(self, ids: Iterable[str | int]) -> int:
+        return self._store.delete([as_id(id) for id in _several(ids, "ids")])
+
+    def _put(self, batch: list[Encoded]) -> None:
+        if batch:
+            self._written += self._store.put(batch)
+            self._accepted += len(batch)
+            self._committed()
+
+    def _identified(self, changes: Iterable[Any]) -> Iterator[tuple[int, str, Any]]:
+        for number, change in enumerate(changes, start=1):
+            try:
+                yield number, id_of(change, self._id_field), change
+            except InvalidDocument as error:
+                self._reject(number, error)
+
+    def _patched(
+        self, patches: list[tuple[int, str, Any]], current: dict[str, Document]
+    ) -> list[Encoded]:
+        revised = []
+        for number, id, patch in patches:
+            try:
+                if id not in current:
+                    raise InvalidDocument(f'no document has the id "{id}". Use add to create it.')
+                document = patched(current[id], patch) | {"id": id}
+                revised.append(encode(document))
+                current[id] = document
+            except InvalidDocument as error:
+                self._reject(number, error)
+        self._accepted += len(revised)
+        return revised
+
+    def _reject(self, number: int, error: InvalidDocument) -> None:
+        self._on_problem(Problem(f"document {number:,}", str(error)))
+
+    def _report(self) -> WriteReport:
+        if self._problems:
+            raise RejectedDocuments(self._problems, self._accepted)
+        return WriteReport(self._written, self._accepted - self._written)
+
+
+def _several(items: Any, kind: str) -> Iterable[Any]:
+    """Refuse the values that iterate, but over letters or keys rather than over items."""
+    if isinstance(items, str | bytes | Mapping | PathLike) or not isinstance(items, Iterable):
+        raise InvalidRequest(f"Pass a list of {kind}, not one {type(items).__name__}.")
+    return items

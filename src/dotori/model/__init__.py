@@ -1,0 +1,1 @@
+"""The values that every layer shares: documents, queries, filters, settings and errors."""

@@ -1,0 +1,126 @@
+"""Documents: their ids, their stored form, and their fields under dotted names."""
+
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from numbers import Integral
+from typing import Any, NamedTuple
+
+import orjson
+
+from dotori.model.errors import InvalidDocument
+
+Document = dict[str, Any]
+Scalar = str | int | float | bool
+
+MAX_ID_LENGTH = 2_048
+MAX_DOCUMENT_BYTES = 16 * 2**20
+MAX_FIELDS = 10_000
+
+LINKS = "links"
+"""The ids that a document points to."""
+ANCHORS = "anchors"
+"""The texts of the links that point to a document."""
+HEADINGS = "headings"
+SECTIONS = "_sections"
+"""Where the sections of `text` start. It is stored, and not indexed."""
+
+
+class Encoded(NamedTuple):
+    """A checked document, ready for the store."""
+
+    id: str
+    body: bytes
+
+
+class WriteReport(NamedTuple):
+    """How many documents a write changed, and how many it found already as given."""
+
+    written: int
+    unchanged: int
+
+
+def as_id(value: object) -> str:
+    """Ids are strings: 7, 7.0 and "7" are one id, and "007" is another."""
+    if isinstance(value, str):
+        if not value or value.isspace():
+            raise InvalidDocument("the id is empty.")
+        if len(value) > MAX_ID_LENGTH:
+            raise InvalidDocument(f"the id is longer than {MAX_ID_LENGTH:,} characters.")
+        return value
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        return str(value)
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    raise InvalidDocument(f"an id is a string or a whole number, and {value!r:.60} is neither.")
+
+
+def id_of(document: object, id_field: str | None = None) -> str:
+    """The document's `id`, or else its `_id`, or else the field that the settings name."""
+    if not isinstance(document, dict | Mapping):
+        raise InvalidDocument(f"a document is a JSON object, not {type(document).__name__}.")
+    for name in ("id", "_id", id_field):
+        if (value := document.get(name)) is not None:
+            return as_id(value)
+    raise InvalidDocument(f'it has no id. Give it an "{id_field or "id"}" field.')
+
+
+def encode(document: Any, id_field: str | None = None) -> Encoded:
+    """Check a document and serialise it, with its id as a string under "id"."""
+    id = id_of(document, id_field)
+    if document.get("id") is not id:
+        document = {"id": id} | dict(document) | {"id": id}
+    try:
+        body = orjson.dumps(document, _as_json, orjson.OPT_SERIALIZE_NUMPY)
+    except orjson.JSONEncodeError as error:
+        raise InvalidDocument(f"it cannot be written as JSON ({error}).") from None
+    # A field takes at least five bytes, so only a large document can break either limit.
+    if len(body) > 5 * MAX_FIELDS:
+        _check_size(body)
+    return Encoded(id, body)
+
+
+def _as_json(value: object) -> object:
+    if isinstance(value, Decimal):
+        return float(value)
+    if isinstance(value, Mapping):
+        return dict(value)
+    raise TypeError
+
+
+def _check_size(body: bytes) -> None:
+    if len(body) > MAX_DOCUMENT_BYTES:
+        raise InvalidDocument(f"it is larger than {MAX_DOCUMENT_BYTES >> 20} MB. Split it up.")
+    if len({name for name, _ in flatten(orjson.loads(body))}) > MAX_FIELDS:
+        raise InvalidDocument(f"it has more than {MAX_FIELDS:,} fields. Use lists for values.")
+
+
+def flatten(document: Document) -> Iterator[tuple[str, Scalar]]:
+    """Each indexed value with its field's dotted name. A list gives its name once per item."""
+    for name, value in document.items():
+        if name not in (SECTIONS, "_id"):
+            yield from leaves(name, value)
+
+
+def leaves(name: str, value: Any) -> Iterator[tuple[str, Scalar]]:
+    if isinstance(value, dict):
+        for part, inner in value.items():
+            yield from leaves(f"{name}.{part}", inner)
+    elif isinstance(value, list):
+        for item in value:
+            yield from leaves(name, item)
+    elif value is not None:
+        yield name, value
+
+
+def patched(document: Mapping[str, Any], changes: Mapping[str, Any]) -> Document:
+    """Apply a JSON merge patch (RFC 7386): objects merge, null removes, all else replaces."""
+    result = dict(document)
+    for name, change in changes.items():
+        if change is None:
+            result.pop(name, None)
+        elif isinstance(change, Mapping):
+            current = result.get(name)
+            result[name] = patched(current if isinstance(current, dict) else {}, change)
+        else:
+            result[name] = change
+    return result

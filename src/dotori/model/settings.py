@@ -1,0 +1,64 @@
+"""A collection's settings. A value of this type never changes: `configure` stores a new one."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
+
+import Stemmer
+from pydantic import Field, field_validator
+
+from dotori.model.documents import patched
+from dotori.model.errors import InvalidSettings, did_you_mean
+from dotori.model.options import Options
+
+FieldName = Annotated[str, Field(min_length=1)]
+Weight = Annotated[float, Field(ge=0, le=1_000)]
+
+
+class Settings(Options):
+    error = InvalidSettings
+
+    id_field: FieldName | None = None
+    """Where a document with no `id` has its id."""
+    title_field: FieldName | None = None
+    """The field that is weighted and shown as the title. Unset, it is `title`."""
+    url_field: FieldName | None = None
+    image_field: FieldName | None = None
+
+    weights: dict[FieldName, Weight] = Field(default_factory=dict)
+    """BM25F's field weights, over the defaults. A field with weight 0 is not searched."""
+    k1: Annotated[float, Field(ge=0, le=100)] = 1.2
+    b: Annotated[float, Field(ge=0, le=1)] = 0.75
+    proximity: Weight = 1.0
+    """Scales the boost for query words that stand close together."""
+
+    language: str = "english"
+    """The Snowball stemmer for words outside Korean, Chinese and Japanese, or "none"."""
+    user_words: tuple[Annotated[str, Field(min_length=1, max_length=200)], ...] = ()
+    """Korean words that the analyser must keep whole, or split at the spaces given."""
+
+    @field_validator("language")
+    @classmethod
+    def _has_stemmer(cls, language: str) -> str:
+        known = ["none", *Stemmer.algorithms()]
+        if language not in known:
+            hint = did_you_mean(language, known) or f" Choose from: {', '.join(known)}."
+            raise ValueError(f'there is no stemmer for "{language}". Korean needs none.{hint}')
+        return language
+
+    @property
+    def title(self) -> str:
+        return self.title_field or "title"
+
+    @property
+    def url(self) -> str:
+        return self.url_field or "url"
+
+    @property
+    def image(self) -> str:
+        return self.image_field or "image"
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        """These settings with a merge patch applied. None puts a setting back to its default."""
+        if not isinstance(changes, Mapping):
+            raise InvalidSettings('Settings are a JSON object, such as {"k1": 1.5}.')
+        return self.of(patched(self.model_dump(exclude_unset=True), changes))

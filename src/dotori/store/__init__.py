@@ -1,0 +1,1 @@
+"""What a collection must never lose, in SQLite. Everything else is derived from it."""

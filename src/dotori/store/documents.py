@@ -1,0 +1,160 @@
+"""The store of documents and settings, in SQLite."""
+
+import sqlite3
+import time
+from bisect import bisect_right
+from collections.abc import Callable, Mapping, Sequence
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from dotori.model.documents import Document, Encoded
+from dotori.model.protocols import Changes
+from dotori.model.settings import Settings
+from dotori.store.database import Database
+
+STORE_FILE = "store.sqlite"
+
+RETIRED_SECONDS = 600
+"""How long a replaced version stays readable for the searches that matched it."""
+
+BATCH_DOCUMENTS = 10_000
+BATCH_BYTES = 4 * 2**20
+ROWS_PER_STATEMENT = 2_000
+
+MIGRATIONS = [
+    [
+        "CREATE TABLE identity AS SELECT lower(hex(randomblob(16))) AS value",
+        "CREATE TABLE settings (version INTEGER PRIMARY KEY, body BLOB NOT NULL)",
+        # A row with no body is a tombstone: it keeps the key, and tells the index to delete.
+        """CREATE TABLE documents (
+            key INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, sequence INTEGER NOT NULL, body BLOB
+        )""",
+        "CREATE INDEX documents_by_sequence ON documents (sequence)",
+        """CREATE TABLE retired (
+            sequence INTEGER PRIMARY KEY, retired_at INTEGER NOT NULL, body BLOB NOT NULL
+        )""",
+        "CREATE INDEX retired_by_age ON retired (retired_at)",
+        """CREATE TRIGGER retire AFTER UPDATE ON documents WHEN old.body IS NOT NULL BEGIN
+            INSERT INTO retired VALUES (old.sequence, strftime('%s', 'now'), old.body);
+        END""",
+    ]
+]
+
+
+class SqliteStore:
+    """Implements `Store`. Statements carry whole batches, so SQLite works without the GIL."""
+
+    def __init__(self, folder: Path) -> None:
+        self._database = Database(folder / STORE_FILE, MIGRATIONS)
+        with self._database.reading() as connection:
+            self.identity: str = connection.execute("SELECT value FROM identity").fetchone()[0]
+
+    def sequence(self) -> int:
+        with self._database.reading() as connection:
+            return _sequence(connection)
+
+    def put(self, documents: Sequence[Encoded]) -> int:
+        with self._database.writing() as connection:
+            return _put(connection, documents)
+
+    def revise(
+        self, ids: Sequence[str], revise: Callable[[dict[str, Document]], Sequence[Encoded]]
+    ) -> int:
+        with self._database.writing() as connection:
+            return _put(connection, revise(_get(connection, ids)))
+
+    def delete(self, ids: Sequence[str]) -> int:
+        with self._database.writing() as connection:
+            _forget_retired(connection)
+            return connection.executemany(
+                "UPDATE documents SET sequence = ?, body = NULL WHERE id = ? AND body IS NOT NULL",
+                enumerate(ids, start=_sequence(connection) + 1),
+            ).rowcount
+
+    def get(self, ids: Sequence[str]) -> dict[str, Document]:
+        with self._database.reading() as connection:
+            return _get(connection, ids)
+
+    def versions(self, sequences: Sequence[int]) -> dict[int, Document]:
+        with self._database.reading() as connection:
+            rows = connection.execute(
+                """SELECT sequence, body FROM json_each(?1) JOIN documents ON sequence = value
+                WHERE body IS NOT NULL UNION ALL
+                SELECT sequence, body FROM json_each(?1) JOIN retired ON sequence = value""",
+                [orjson.dumps(sequences).decode()],
+            )
+            return {sequence: orjson.loads(body) for sequence, body in rows}
+
+    def changes(self, after: int) -> Changes:
+        batch = "(SELECT * FROM documents WHERE sequence > ? ORDER BY sequence LIMIT ?)"
+        with self._database.reading() as connection:
+            (sizes,) = _json_columns(connection, ["length(body)"], batch, after, BATCH_DOCUMENTS)
+            fitting = bisect_right(list(accumulate(size or 0 for size in sizes)), BATCH_BYTES)
+            columns = ["key", "sequence", "body"]
+            return Changes(*_json_columns(connection, columns, batch, after, max(fitting, 1)))
+
+    def settings(self) -> Settings:
+        with self._database.reading() as connection:
+            return _settings(connection)
+
+    def configure(self, changes: Mapping[str, Any]) -> Settings:
+        with self._database.writing() as connection:
+            current = _settings(connection)
+            settings = current.changed(changes)
+            if settings != current:
+                body = settings.model_dump_json(exclude_unset=True).encode()
+                connection.execute("INSERT INTO settings (body) VALUES (?)", [body])
+            return settings
+
+    def close(self) -> None:
+        self._database.close()
+
+
+def _sequence(connection: sqlite3.Connection) -> int:
+    return connection.execute("SELECT max(sequence) FROM documents").fetchone()[0] or 0
+
+
+def _settings(connection: sqlite3.Connection) -> Settings:
+    row = connection.execute("SELECT body FROM settings ORDER BY version DESC LIMIT 1").fetchone()
+    return Settings.of(orjson.loads(row[0]) if row else {})
+
+
+def _get(connection: sqlite3.Connection, ids: Sequence[str]) -> dict[str, Document]:
+    lookup = "SELECT id, body FROM documents WHERE id = ? AND body IS NOT NULL"
+    rows = (connection.execute(lookup, [id]).fetchone() for id in ids)
+    return {id: orjson.loads(body) for id, body in filter(None, rows)}
+
+
+def _put(connection: sqlite3.Connection, documents: Sequence[Encoded]) -> int:
+    _forget_retired(connection)
+    written = 0
+    for start in range(0, len(documents), ROWS_PER_STATEMENT):
+        rows = documents[start : start + ROWS_PER_STATEMENT]
+        first = _sequence(connection) + 1
+        values: list[object] = [None] * (3 * len(rows))
+        values[0::3], values[1::3] = zip(*rows, strict=True)
+        values[2::3] = range(first, first + len(rows))
+        written += connection.execute(
+            f"""INSERT INTO documents (id, body, sequence)
+            VALUES {",".join(["(?,?,?)"] * len(rows))}
+            ON CONFLICT (id) DO UPDATE SET body = excluded.body, sequence = excluded.sequence
+            WHERE body IS NOT excluded.body""",
+            values,
+        ).rowcount
+    return written
+
+
+def _forget_retired(connection: sqlite3.Connection) -> None:
+    connection.execute("DELETE FROM retired WHERE retired_at < ?", [time.time() - RETIRED_SECONDS])
+
+
+def _json_columns(
+    connection: sqlite3.Connection, columns: list[str], rows: str, *parameters: int
+) -> list[list[Any]]:
+    """Read each column as one JSON array, which is several times as fast as row by row."""
+    joined = (f"CAST(group_concat(coalesce({column}, 'null')) AS BLOB)" for column in columns)
+    found = connection.execute(f"SELECT {', '.join(joined)} FROM {rows}", parameters).fetchone()
+    return [orjson.loads(b"[%b]" % (items or b"")) for items in found]
