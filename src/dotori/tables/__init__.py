@@ -1,0 +1,1 @@
+"""Files of records, read as people save them."""
