@@ -1,0 +1,172 @@
+"""The compiled loops over a graph's links."""
+
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from dotori.native import helper, kernel
+
+Floats = NDArray[np.float64]
+
+LOOKAHEAD = 128
+"""How many links ahead a sweep asks for the memory that it will read."""
+
+# With unsigned indices, Numba leaves out its test for negative ones.
+_ONE, _TWO, _THREE, _FOUR, _AHEAD = map(np.uint64, (1, 2, 3, 4, LOOKAHEAD))
+
+
+class Links(NamedTuple):
+    """A row for each node, which lists the links that point to it."""
+
+    starts: NDArray[np.uint64]
+    """Where each row's links start, and where the last row's end."""
+    sources: NDArray[np.uint32]
+    """The row that a link comes from, plus the number of rows if both ends are in one block."""
+    weights: Floats
+    """Empty if every link weighs 1."""
+    portions: Floats
+    """The part of a row's score that each unit of link weight carries; 0 if the row dangles."""
+    loops: NDArray[np.float32]
+    """The part of a row's score that its link to itself carries."""
+
+
+class Walk(NamedTuple):
+    """Where the random surfer is."""
+
+    scores: Floats
+    shares: Floats
+    """Scores times portions, twice: as other blocks see them, then as their own block does."""
+    teleport: Floats
+
+
+@kernel
+def place(
+    links: Links,
+    cursors: NDArray[np.uint64],
+    sources: NDArray[np.uint32],
+    targets: NDArray[np.uint32],
+    weights: Floats,
+) -> None:
+    """Append each edge to its target's row."""
+    for edge in range(len(sources)):
+        if edge + 16 < len(sources):
+            _prefetch(links.sources, cursors[targets[edge + 16]])
+        slot = cursors[targets[edge]]
+        cursors[targets[edge]] = slot + _ONE
+        links.sources[slot] = sources[edge]
+        if len(weights):
+            links.weights[slot] = weights[edge]
+
+
+@kernel
+def merge_repeats(links: Links, blocks: NDArray[np.int64], latest: NDArray[np.uint64]) -> None:
+    """Join repeated links and mark those within a block.
+
+    `portions` and `loops` receive the weight that leaves each row, in all and for the row itself.
+    `latest` starts as zeros, and tracks the place after each source's latest link.
+    """
+    rows, weighted = len(links.portions), len(links.weights) > 0
+    read = written = np.uint64(0)
+    for block in range(len(blocks) - 1):
+        first, last = blocks[block], blocks[block + 1]
+        for row in range(first, last):
+            start, end = written, links.starts[row + 1]
+            for link in range(read, end):
+                source = links.sources[link]
+                weight = links.weights[link] if weighted else 1.0
+                if latest[source] <= start:
+                    links.sources[written] = source + rows * ((first <= source) & (source < last))
+                    if weighted:
+                        links.weights[written] = weight
+                    written += _ONE
+                    latest[source] = written
+                elif weighted:
+                    links.weights[latest[source] - _ONE] += weight
+                else:
+                    continue
+                links.portions[source] += weight
+                if source == row:
+                    links.loops[row] += weight
+            read = end
+            links.starts[row + 1] = written
+
+
+@kernel
+def sweep(
+    links: Links,
+    walk: Walk,
+    first: int,
+    last: int,
+    damping: float,
+    jumping: float,
+    eager: bool,
+    changes: NDArray[np.float32],
+) -> tuple[float, float]:
+    """Update the scores of one block, while a mass of `jumping` teleports.
+
+    An `eager` sweep (Gauss-Seidel) lets later rows see each new score, and settles self-links at
+    once. Returns the L1 size of the changes, and what they add to the mass that teleports.
+    """
+    rows = np.uint64(len(walk.scores))
+    size = more_jumping = 0.0
+    for row in range(np.uint64(first), np.uint64(last)):
+        inflow = _inflow(links, walk.shares, links.starts[row], links.starts[row + _ONE])
+        change = damping * inflow + jumping * walk.teleport[row] - walk.scores[row]
+        if eager:
+            change *= 1 / (1 - damping * links.loops[row])
+            walk.shares[rows + row] = (walk.scores[row] + change) * links.portions[row]
+            changes[row] = change
+        walk.scores[row] += change
+        size += abs(change)
+        more_jumping += change * (1 - damping * (links.portions[row] > 0))
+    return size, more_jumping
+
+
+@helper
+def _inflow(links: Links, shares: Floats, link: np.uint64, end: np.uint64) -> float:
+    total = 0.0
+    if len(links.weights):
+        while link < end:
+            total += _share(links, shares, link) * links.weights[link]
+            link += _ONE
+        return total
+    # Four at a time, so that each addition need not wait for the one before.
+    while link + _FOUR <= end:
+        pair = _share(links, shares, link) + _share(links, shares, link + _ONE)
+        total += pair + (_share(links, shares, link + _TWO) + _share(links, shares, link + _THREE))
+        link += _FOUR
+    while link < end:
+        total += _share(links, shares, link)
+        link += _ONE
+    return total
+
+
+@helper
+def _share(links: Links, shares: Floats, link: np.uint64) -> float:
+    _prefetch(shares, links.sources[link + _AHEAD])
+    share: float = shares[links.sources[link]]
+    return share
+
+
+def _type_prefetch(typing: Any, array: Any, index: Any) -> Any:
+    """Start to load `array[index]` into the cache, without waiting for it."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        offset = context.cast(builder, arguments[1], index, numba.intp)
+        address = builder.bitcast(builder.gep(data, [offset]), cgutils.voidptr_t)
+        flag = ir.IntType(32)
+        shape = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
+        prefetch = builder.module.declare_intrinsic("llvm.prefetch", [address.type], shape)
+        for_reading, in_all_caches, as_data = flag(0), flag(3), flag(1)
+        builder.call(prefetch, [address, for_reading, in_all_caches, as_data])
+
+    return numba.void(array, index), generate
+
+
+_prefetch = intrinsic(_type_prefetch)
