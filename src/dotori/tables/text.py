@@ -2,10 +2,12 @@
 
 import gzip
 import io
+import os
 import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import inf
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
@@ -17,7 +19,7 @@ LIKELY_ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
 SAMPLE_BYTES = 2**16
 
 _GZIP_MAGIC = b"\x1f\x8b"
-_LONG_ASCII = re.compile(rb"([\x01-\x7f]{40})[\x01-\x7f]{40,}([\x01-\x7f]{40})")
+_LONG_ASCII = re.compile(rb"([\x01-\x7f]{12})(?:[\x01-\x7f]{2})+([\x01-\x7f]{12})")
 _NOT_TEXT = "is not text in UTF-8, UTF-16, CP949 or CP1252. Save it as UTF-8."
 
 
@@ -55,13 +57,21 @@ def open_bytes(path: Path) -> Iterator[BinaryIO]:
         raise UnreadableFile(f"{path} cannot be read: {error.strerror or error}.") from None
 
 
+def position(text: TextIO) -> tuple[int, int]:
+    """How many of the file's bytes on disk have been read, and how many it has."""
+    return os.lseek(text.fileno(), 0, os.SEEK_CUR), os.fstat(text.fileno()).st_size
+
+
 def _encoding(stream: BinaryIO) -> str:
-    match = from_bytes(
-        _sample(stream), cp_isolation=LIKELY_ENCODINGS, preemptive_behaviour=False
-    ).best()
-    if match is None:
+    # Symbols and code look like noise to the library, so its noise threshold is lifted.
+    matches = from_bytes(
+        _sample(stream), threshold=inf, cp_isolation=LIKELY_ENCODINGS, preemptive_behaviour=False
+    )
+    if not matches:
         raise UnicodeError
-    return "utf_8_sig" if match.encoding == "utf_8" else match.encoding
+    # The best comes first, but bytes are almost never valid UTF-8 by chance.
+    names = [name for match in matches for name in match.could_be_from_charset]
+    return "utf_8_sig" if "utf_8" in names else names[0]
 
 
 def _sample(stream: BinaryIO) -> bytes:

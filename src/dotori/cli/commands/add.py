@@ -1,0 +1,118 @@
+"""dotori add: load files and folders into a collection."""
+
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import dotori
+from dotori.cli.options import AsJson, Folder, given
+from dotori.cli.output import print_json, progress_bars, say, warn
+from dotori.model.errors import NotFound
+
+if TYPE_CHECKING:
+    from dotori.ingest import SourceReport
+
+PROBLEMS_SHOWN = 20
+
+
+def _role(help: str) -> Any:
+    return typer.Option(help=help, metavar="COLUMN", rich_help_panel="Columns")
+
+
+def _reading(help: str, metavar: str, *names: str) -> Any:
+    return typer.Option(*names, help=help, metavar=metavar, rich_help_panel="Reading")
+
+
+def command(
+    folder: Folder,
+    source: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="SOURCE...",
+            help="CSV, TSV, JSON, JSON Lines, Parquet or Excel files; other files; or folders.",
+        ),
+    ],
+    id_field: Annotated[str | None, _role("The column of ids.")] = None,
+    title_field: Annotated[str | None, _role("The column of titles.")] = None,
+    url_field: Annotated[str | None, _role("The column of links.")] = None,
+    image_field: Annotated[str | None, _role("The column of image links.")] = None,
+    format: Annotated[
+        str | None, _reading("csv, tsv, json, jsonl, parquet or xlsx.", "NAME")
+    ] = None,
+    sheet: Annotated[str | None, _reading("The workbook's sheet to read.", "NAME")] = None,
+    records_at: Annotated[str | None, _reading("The JSON array of records.", "NAME")] = None,
+    delimiter: Annotated[str | None, _reading("What separates fields.", "CHAR")] = None,
+    header_row: Annotated[int | None, _reading("The header's row; 0 for none.", "N")] = None,
+    date_order: Annotated[str | None, _reading("dmy, mdy or ymd.", "ORDER")] = None,
+    decimal: Annotated[str | None, _reading('The decimal mark: "." or ",".', "CHAR")] = None,
+    text_fields: Annotated[
+        list[str] | None, _reading("Keep a column as text. Repeatable.", "COLUMN", "--text-field")
+    ] = None,
+    base_url: Annotated[
+        str | None, typer.Option(help="Where a folder's files are published.", metavar="URL")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Add or replace documents. Bad rows are reported, the others load, and the exit code is 1."""
+    from dotori.ingest import Load, LoadRequest
+
+    options = given(
+        source=source,
+        id_field=id_field,
+        title_field=title_field,
+        url_field=url_field,
+        image_field=image_field,
+        format=format,
+        sheet=sheet,
+        records_at=records_at,
+        delimiter=delimiter,
+        header_row=header_row,
+        date_order=date_order,
+        decimal=decimal,
+        text_fields=text_fields,
+        base_url=base_url,
+    )
+    request = LoadRequest.of(options)
+    with progress_bars() as progress, ExitStack() as opened:
+        collection = None
+        with suppress(NotFound):
+            collection = opened.enter_context(dotori.open(folder, create=False))
+        load = Load(request, collection, progress)
+        # Only sources that can be read are worth a new collection.
+        if collection is None:
+            collection = opened.enter_context(dotori.open(folder))
+        report = load.run(collection)
+    for part in report.sources:
+        if not as_json:
+            _summarise(part)
+        _warn_about(part)
+    if as_json:
+        print_json(report.as_json())
+    if report.problems:
+        raise typer.Exit(1)
+
+
+def _summarise(report: "SourceReport") -> None:
+    counts = {
+        "changed": report.changed,
+        "unchanged": report.unchanged,
+        "removed": report.removed,
+        "left out": len(report.problems),
+    }
+    others = "".join(f", {count:,} {outcome}" for outcome, count in counts.items() if count)
+    say(f"{report.source}: {report.added:,} added{others}")
+    if report.fields:
+        columns = {role: column or "(none)" for role, column in report.fields.items()}
+        columns["id"] = report.fields["id"] or "(generated)"
+        say("  " + ", ".join(f"{role}: {column}" for role, column in columns.items()))
+
+
+def _warn_about(report: "SourceReport") -> None:
+    for note in report.notes:
+        warn(f"{report.source}: {note}")
+    for problem in report.problems[:PROBLEMS_SHOWN]:
+        warn(str(problem))
+    if (more := len(report.problems) - PROBLEMS_SHOWN) > 0:
+        warn(f"... and {more:,} more. --json lists them all.")

@@ -1,0 +1,66 @@
+"""Load files and folders. Every source is checked before the first document is written."""
+
+import logging
+from pathlib import Path
+
+from dotori.ingest.records import TableLoad
+from dotori.ingest.request import LoadReport, LoadRequest, SourceReport
+from dotori.ingest.roles import choose_roles
+from dotori.model.errors import UnreadableFile
+from dotori.model.protocols import Destination, Progress, silent
+from dotori.model.settings import Settings
+from dotori.tables import is_table, open_table, require
+
+log = logging.getLogger(__name__)
+
+
+def load(destination: Destination, request: LoadRequest, progress: Progress = silent) -> LoadReport:
+    """Store all that can be read. What cannot is in the report's `problems`."""
+    report = Load(request, destination, progress).run(destination)
+    if report.problems:
+        log.warning("%s (%s left out in all)", report.problems[0], f"{len(report.problems):,}")
+    return report
+
+
+class Load:
+    """A request that has been checked against a collection, or for one that is yet to be made."""
+
+    def __init__(
+        self, request: LoadRequest, existing: Destination | None, progress: Progress
+    ) -> None:
+        self._request = request
+        self._progress = progress
+        self._sources: list[TableLoad | Path] = []
+        settings = Settings() if existing is None else existing.settings
+        is_empty = existing is None or len(existing) == 0
+        for path in request.source:
+            require(path)
+        for path in dict.fromkeys(request.source):
+            if path.is_dir() or (path.is_file() and not request.format and not is_table(path)):
+                self._sources.append(path)
+            else:
+                table = open_table(path, request, progress)
+                roles = choose_roles(table, request, settings, is_empty, progress)
+                self._sources.append(TableLoad(table, roles, progress))
+                settings = settings.changed(roles.settings)
+            is_empty = False
+
+    def run(self, destination: Destination) -> LoadReport:
+        reports = []
+        earlier_ids: set[str] = set()
+        for source in self._sources:
+            if isinstance(source, Path):
+                reports.append(self._load_files(destination, source))
+                continue
+            reports.append(report := source.run(destination))
+            if shared := sum(id in source.rows_by_id for id in earlier_ids):
+                report.notes.append(
+                    f"It replaced an earlier file's records of the same id ({shared:,} in all)."
+                )
+            if source is not self._sources[-1]:
+                earlier_ids.update(source.rows_by_id)
+            source.rows_by_id.clear()
+        return LoadReport.of(reports)
+
+    def _load_files(self, destination: Destination, path: Path) -> SourceReport:
+        raise UnreadableFile(f"{path} is not a file of records.")

@@ -1,0 +1,53 @@
+"""Rows of cells, before their columns have types: what CSV, spreadsheets and Parquet share."""
+
+from collections.abc import Callable, Iterator
+from datetime import date, time, timedelta
+from decimal import Decimal
+from math import isfinite
+from typing import Any, Protocol
+
+from dotori.tables.dates import iso
+
+Cell = Any
+"""Text, which is empty for no value; or a fraction, list or object from a file that has types."""
+
+Row = tuple[int, list[Cell]]
+Reject = Callable[[int, str], None]
+"""Told the number of a bad row, and what is wrong with it."""
+
+
+class Grid(Protocol):
+    name: str
+    columns: list[str]
+    notes: list[str]
+    """Complete once the rows have been read."""
+    delimiter: str | None
+
+    def rows(self, reject: Reject) -> Iterator[Row]:
+        """The rows below the header, each with a cell for every column."""
+
+
+def as_cell(value: object) -> Cell:
+    """A typed value as a CSV file would hold it, so that every format gives the same records."""
+    match value:
+        case str():
+            return value.strip()
+        case None:
+            return ""
+        case bool():
+            return str(value).lower()
+        case int():
+            return str(value)
+        case float() | Decimal():
+            if not isfinite(value):
+                return ""
+            return (
+                str(int(value)) if value == int(value) and abs(int(value)) < 1e20 else float(value)
+            )
+        case date() | time():
+            return iso(value)
+        case timedelta():
+            return as_cell(value.total_seconds())
+        case list() | dict():
+            return value
+    return str(value)
