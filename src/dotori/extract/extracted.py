@@ -38,8 +38,8 @@ TOP = Place("", "")
 class Paragraph(NamedTuple):
     text: str
     place: Place = TOP
-    is_heading: bool = False
-    """Whether it names its place."""
+    heading: str = ""
+    """What it adds to the page's headings."""
     separator: str = "\n"
     """What comes between it and the paragraph before."""
 
@@ -70,6 +70,8 @@ class Extracted:
         sections = []
         place, offset = TOP, 0
         for paragraph in paragraphs:
+            if paragraph.heading:
+                headings[paragraph.heading] = None
             if not paragraph.text.strip():
                 continue
             if pieces:
@@ -78,8 +80,6 @@ class Extracted:
             if paragraph.place != place:
                 place = paragraph.place
                 sections.append(Section(offset, *place))
-            if paragraph.is_heading and place.heading:
-                headings[place.heading] = None
             pieces.append(text := unicodedata.normalize("NFC", paragraph.text))
             offset += len(text)
         return cls(type, "".join(pieces), headings=list(headings), sections=sections, **fields)

@@ -45,13 +45,14 @@ def _extract(pdf: Any, url: str) -> Extracted:
         with closing(pdf[index]) as page, closing(page.get_textpage()) as letters:
             text = letters.get_text_range().translate(UNPRINTED).strip()
             links += [Link(to) for uri in _uris(pdf, page) if (to := resolve(url, uri))]
+        paragraphs += [Paragraph("", heading=title) for title in outline.get(index, [])]
         starting = outline.get(index, [heading])
         paragraphs.append(Paragraph(text, Place(f"page={index + 1}", starting[0])))
         heading = starting[-1]
     first_text = next((paragraph.text for paragraph in paragraphs if paragraph.text), None)
     if first_text is None:
         raise UnreadableFile("it has no text, so it is probably scanned. Run OCR on it first.")
-    extracted = Extracted.of(
+    return Extracted.of(
         "pdf",
         paragraphs,
         title=_title(_stated(pdf, "Title"), first_text),
@@ -60,8 +61,6 @@ def _extract(pdf: Any, url: str) -> Extracted:
         modified=_date(_stated(pdf, "ModDate")),
         links=links,
     )
-    extracted.headings.extend(dict.fromkeys(title for page in outline.values() for title in page))
-    return extracted
 
 
 def _stated(pdf: Any, key: str) -> str:

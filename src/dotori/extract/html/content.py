@@ -6,6 +6,7 @@ lists and links of a reference page are what people search for.
 
 from collections import Counter
 from collections.abc import Callable, Collection
+from itertools import takewhile
 
 from dotori.extract.html.furniture import Verdict, judge
 from dotori.extract.html.layout import Block, Box, Layout
@@ -15,52 +16,76 @@ LABEL_LENGTH = 25
 WRAPPER_SHARE = 0.5
 BODY_SHARE = 0.8
 MENU_LINK_SHARE = 0.7
+TABULAR = frozenset({"dd", "dt", "td", "tr"})
 
 
-def main_boxes(layout: Layout, is_article: bool) -> set[Box]:
-    kept = _without_furniture(layout, is_article)
-    prose = _totals(layout, kept, _prose)
-    whole = prose[layout.boxes[0]]
-    declared = [box for box in layout.boxes if _is_main(box) and box in kept]
-    if declared and sum(prose[box] for box in declared) >= whole * (1 - BODY_SHARE):
-        kept = _within(layout, declared, kept.__contains__)
-        if not is_article:
-            return kept
-    if is_article and whole:
-        return _article_body(layout, kept)
-    return _without_outer_menus(layout, kept)
-
-
-def _without_furniture(layout: Layout, is_article: bool) -> set[Box]:
+def without_furniture(layout: Layout, is_article: bool) -> set[Box]:
+    """Markup can mislead, so a box that wraps the page's substance stays whatever it is called."""
     verdicts = {box: judge(box, is_article) for box in layout.boxes}
     page = layout.boxes[0]
+    titled = _ancestors([box for box in layout.boxes if box.tag == "h1"])
     wrappers = _ancestors([box for box in layout.boxes if _is_main(box)])
+    wrappers |= titled & _holders(layout, set(layout.boxes), WRAPPER_SHARE)
     possible = _within(
         layout, [page], lambda box: box in wrappers or verdicts[box] is not Verdict.FURNITURE
     )
-    prose = _totals(layout, possible, _prose)
-    wrappers |= {box for box in possible if prose[box] > WRAPPER_SHARE * prose[page]}
+    wrappers |= _holders(layout, possible, WRAPPER_SHARE)
     return _within(layout, [page], lambda box: box in wrappers or verdicts[box] is Verdict.CONTENT)
 
 
+def main_boxes(layout: Layout, kept: set[Box], is_article: bool) -> set[Box]:
+    declared = _within(layout, [box for box in kept if _is_main(box)], kept.__contains__)
+    inside = sum(_prose(block) for block in layout.blocks if block.box in declared)
+    whole = sum(_prose(block) for block in layout.blocks if block.box in kept)
+    is_declared = bool(declared) and inside >= (1 - BODY_SHARE) * whole
+    if is_article and whole:
+        return _article_body(layout, declared if is_declared else kept)
+    return declared if is_declared else kept - _unmarked_menus(layout, kept)
+
+
 def _article_body(layout: Layout, kept: set[Box]) -> set[Box]:
-    prose = _totals(layout, kept, _prose)
-    enough = BODY_SHARE * prose[layout.boxes[0]]
-    blocks = _totals(layout, kept, lambda block: _prose(block) > 0)
-    holders = [box for box in layout.boxes if prose[box] >= enough and blocks[box] > 1]
-    menus = _menus(layout, kept)
-    body = holders[-1] if holders else layout.boxes[0]
-    return _within(layout, [body], lambda box: box is body or (box in kept and box not in menus))
+    """The smallest box with several paragraphs, most of the prose and all reference matter."""
+    paragraphs = _totals(layout, kept, lambda block: _prose(block) > 0)
+    reference = _totals(layout, kept, _is_reference)
+    page = layout.boxes[0]
+    holders = {
+        box
+        for box in _holders(layout, kept, BODY_SHARE)
+        if paragraphs[box] > 1 and reference[box] == reference[page]
+    }
+    body = next((box for box in reversed(layout.boxes) if box in holders), page)
+    menus = {box for box in _mostly_links(layout, kept) if not reference[box]}
+    return kept & _within(layout, [body], lambda box: box not in menus or box.tag in TABULAR)
 
 
-def _without_outer_menus(layout: Layout, kept: set[Box]) -> set[Box]:
-    return kept
+def _unmarked_menus(layout: Layout, kept: set[Box]) -> set[Box]:
+    """Links above the first heading or prose, and rows such as "Home | About | Contact"."""
+    links = _mostly_links(layout, kept)
+    blocks = [block for block in layout.blocks if block.box in kept]
+    above = list(takewhile(lambda block: not (block.paragraph.heading or _prose(block)), blocks))
+    rows = [block for block in blocks if block.paragraph.text.count(" | ") > 1]
+    menus = {*rows, *above} if len(above) < len(blocks) else set(rows)
+    others = {block.box for block in blocks if block not in menus}
+    return links & {block.box for block in menus} - others
 
 
-def _menus(layout: Layout, kept: set[Box]) -> set[Box]:
+def _mostly_links(layout: Layout, kept: set[Box]) -> set[Box]:
     length = _totals(layout, kept, lambda block: len(block.paragraph.text))
     linked = _totals(layout, kept, lambda block: block.linked)
     return {box for box in kept if linked[box] > MENU_LINK_SHARE * length[box]}
+
+
+def _holders(layout: Layout, kept: set[Box], share: float) -> set[Box]:
+    """The boxes that hold more than a share of the prose."""
+    prose = _totals(layout, kept, _prose)
+    return {box for box, held in prose.items() if held > share * prose[layout.boxes[0]]}
+
+
+def _is_reference(block: Block) -> bool:
+    """Manuals often call themselves articles. Their code, tables and sections must all stay."""
+    box = block.box
+    is_section = box.tag in ("h2", "h3", "dt") and "id" in box.attributes
+    return box.is_code or box.tag == "th" or is_section
 
 
 def _is_main(box: Box) -> bool:

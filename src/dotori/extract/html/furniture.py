@@ -14,8 +14,8 @@ class Verdict(Enum):
     FURNITURE = auto()
 
 
-TAGS = frozenset({"nav", "footer", "dialog", "menu"})
-SUSPECT_TAGS = frozenset({"aside", "button", "form", "label", "noscript"})
+TAGS = frozenset({"aside", "dialog", "footer", "menu", "nav"})
+SUSPECT_TAGS = frozenset({"button", "form", "label", "noscript"})
 ROLES = frozenset(
     {"alertdialog", "banner", "complementary", "contentinfo", "dialog", "menu", "menubar"}
     | {"navigation", "search", "toolbar"}
@@ -28,11 +28,16 @@ NAMES = re.compile(
     |sponsor\w*|subscribe|subscription|toolbar|(top|bottom)lang|(site|page|global)\ header)\b""",
     re.VERBOSE,
 )
+PLAIN_NAME = re.compile(
+    r"(?<!\S)((site|page|global)[-_]?)?(footer|sidebar|nav|navbar|navigation|menu|breadcrumbs?)(?!\S)",
+    re.IGNORECASE,
+)
 DISCUSSION = re.compile(r"\b(comments?|commentlist|disqus|reply|replies)\b")
 ARTICLE_EXTRAS = re.compile(
     r"\b(author|bio|byline|caption|credits?|gallery|meta|popular|recommend\w*|tags|teaser"
     r"|trending|widget)\b"
 )
+NOTE = re.compile(r"note|admonition|callout|warning|tip|caution|topic")
 STATE = re.compile(r"(?<!\S)(has|with|no|is|tag|category|author|js)[-_]\S+")
 WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
@@ -43,15 +48,18 @@ def judge(box: Box, is_article: bool) -> Verdict:
     role = attributes.get("role")
     if box.is_code or role in NOTE_ROLES or box.tag in ("body", "html"):
         return Verdict.CONTENT
-    if box.tag in TAGS or role in ROLES:
-        return Verdict.FURNITURE
     if box.tag == "button" and box.parent and box.parent.tag in HEADINGS:
         return Verdict.CONTENT
-    names = _words(attributes.get("class") or "")
+    written = attributes.get("class") or ""
+    if box.tag == "aside" and NOTE.search(written):
+        return Verdict.CONTENT
+    if box.tag in TAGS or role in ROLES:
+        return Verdict.FURNITURE
     # The id of a heading, a section or a definition repeats its subject, which may be "Cookies".
-    if box.tag in ("div", "ul", "ol", "table", "td") and "section" not in names:
-        names += " | " + _words(attributes.get("id") or "")
-    if is_article and DISCUSSION.search(names):
+    if box.tag in ("div", "ul", "ol", "table", "td") and "sect" not in written:
+        written += " " + (attributes.get("id") or "")
+    names = _words(written)
+    if PLAIN_NAME.search(written) or (is_article and DISCUSSION.search(names)):
         return Verdict.FURNITURE
     suspect = (
         box.tag in SUSPECT_TAGS

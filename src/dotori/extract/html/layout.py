@@ -26,6 +26,8 @@ NOT_TEXT = frozenset(
 UNSEEN = ".sr-only, .visually-hidden, .screen-reader-text, .blind, .mw-editsection, .linenos"
 PERMALINK_SIGNS = " \n\t¶#§🔗⚓\u200b\ufe0e\ufe0f\uf0c1"
 MAX_HEADING_LENGTH = 200
+LINE_BREAK = "\0"
+"""Stands for <br> until spaces are collapsed. The parser lets none through from the page."""
 
 
 @dataclass(slots=True, eq=False)
@@ -71,9 +73,6 @@ class Layout:
         self._walk(tree.root)
         self._end_block()
 
-    def top_headings(self) -> list[str]:
-        return [one_line(block.paragraph.text) for block in self.blocks if block.box.tag == "h1"]
-
     def _walk(self, node: "LexborNode | None") -> None:
         # A stack in place of recursion, since unclosed tags nest thousands deep.
         stack: list[tuple[LexborNode, Callable[[], None] | None]] = []
@@ -99,12 +98,18 @@ class Layout:
         if tag in ("a", "area"):
             return self._enter_link(node)
         if tag == "br":
-            self._pieces.append("\n" if self._box.is_code else "\0")
+            self._pieces.append("\n" if self._box.is_code else LINE_BREAK)
         elif tag in ("frame", "iframe") and (source := node.attributes.get("src")):
             self.references.append(Reference(source, "", "", self._box))
-        elif not self._fragment:
-            self._fragment = node.id or ""
+        elif tag == "span":
+            self._note_anchor(node.id)
         return None
+
+    def _note_anchor(self, name: str | None) -> None:
+        # An anchor within a heading is nearer than the id of a box around it.
+        is_nearest = self._box.tag in HEADINGS and "id" not in self._box.attributes
+        if name and (is_nearest or not self._fragment):
+            self._fragment = name
 
     def _enter_box(self, tag: str, attributes: dict[str, str | None]) -> Callable[[], None]:
         self._end_block()
@@ -125,7 +130,7 @@ class Layout:
 
     def _enter_link(self, node: "LexborNode") -> Callable[[], None] | None:
         attributes = node.attributes
-        self._fragment = self._fragment or attributes.get("id") or attributes.get("name") or ""
+        self._note_anchor(attributes.get("id") or attributes.get("name"))
         if (href := attributes.get("href")) is None:
             return None
         self._open_links += 1
@@ -133,9 +138,9 @@ class Layout:
 
     def _leave_link(self, node: "LexborNode", href: str, rel: str, start: int) -> None:
         self._open_links -= 1
-        text = one_line("".join(self._pieces[start:]).replace("\0", " "))
+        text = one_line("".join(self._pieces[start:]).replace(LINE_BREAK, " "))
         if "#" in href and not text.strip(PERMALINK_SIGNS) and start >= self._start:
-            del self._pieces[start:]
+            self._pieces[start:] = [" "]
             if href.startswith("#") and self._box.tag in HEADINGS:
                 self._fragment = unquote(href[1:]) or self._fragment
             text = ""
@@ -149,7 +154,7 @@ class Layout:
             if self._box.is_code:
                 text = text.strip("\n").rstrip()
             else:
-                text = "\n".join(filter(None, map(one_line, text.split("\0"))))
+                text = "\n".join(filter(None, map(one_line, text.split(LINE_BREAK))))
             if text:
                 self._add_block(text)
         self._pieces.append(" ")
@@ -157,10 +162,9 @@ class Layout:
 
     def _add_block(self, text: str) -> None:
         heading = self._heading(text)
-        if heading:
-            # Without an id of its own, the nearest one above is the best that a link can do.
-            self._place = Place(self._fragment or self._place.fragment, heading)
-        paragraph = Paragraph(text, self._place, bool(heading), self._separator)
+        if heading and self._fragment:
+            self._place = Place(self._fragment, heading)
+        paragraph = Paragraph(text, self._place, heading, self._separator)
         self.blocks.append(Block(paragraph, self._box, min(self._linked, len(text))))
         self._fragment, self._separator = "", "\n"
 

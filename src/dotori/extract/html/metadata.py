@@ -25,7 +25,7 @@ PUBLISHED_TIME = "time[itemprop=datePublished], time[pubdate], time.published, a
 ARTICLE_TYPE = re.compile(r"(?<!Tech)Article|BlogPosting")
 REFRESH = re.compile(r"""\s*[\d.]+\s*[;,\s]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
 LANGUAGE = re.compile(r"[a-z]{2,3}(?![a-z])")
-SITE_SEPARATOR = r"\s*[-|:·•–—»>/]"
+SITE_SEPARATOR = r"(?:\s*\||\s+[-:·•–—»>/]+\s)"
 MAX_TITLE_LENGTH = 500
 
 
@@ -42,13 +42,15 @@ class Metadata:
     def title(self, top_headings: list[str]) -> str | None:
         """The page's own name: its <title>, less the site's name where the page tells which."""
         element = self._tree.css_first("title:not(svg title)")
-        full = one_line(element.text() if element else "")
+        full = one_line(element.text() if element else "")[:MAX_TITLE_LENGTH]
         site = self._named("og:site_name")
         names = [*self._stated("headline"), *self._named("og:title"), *top_headings]
         names = [name for name in names if name not in site]
         for name in names:
             if full.startswith(name) and re.match(SITE_SEPARATOR, full[len(name) :]):
-                return name[:MAX_TITLE_LENGTH]
+                return name
+        for name in site:
+            full = re.sub(rf"(?<=\S){SITE_SEPARATOR}\s*{re.escape(name)}$", "", full)
         if not full or full in site:
             full = next(iter(names), full)
         return full[:MAX_TITLE_LENGTH] or None

@@ -3,8 +3,8 @@
 from collections.abc import Container
 from functools import cache, partial
 
-from dotori.extract.extracted import Extracted, Link
-from dotori.extract.html.content import main_boxes
+from dotori.extract.extracted import Extracted, Link, Paragraph
+from dotori.extract.html.content import main_boxes, without_furniture
 from dotori.extract.html.layout import Box, Layout
 from dotori.extract.html.metadata import Metadata
 from dotori.extract.urls import resolve
@@ -21,11 +21,21 @@ def extract_html(content: bytes, url: str, charset: str | None = None) -> Extrac
     tree = LexborHTMLParser(markup)
     metadata = Metadata(tree, url)
     layout = Layout(tree)
-    main = main_boxes(layout, metadata.is_article)
+    is_article = metadata.is_article
+    content_boxes = without_furniture(layout, is_article)
+    main = main_boxes(layout, content_boxes, is_article)
+    top_headings = [
+        block.paragraph.heading
+        for block in layout.blocks
+        if block.box.tag == "h1" and block.box in content_boxes
+    ]
+    # An article's headline stands outside its body, and may differ from its <title>.
+    paragraphs = [Paragraph("", heading=heading) for heading in top_headings[:1]]
+    paragraphs += [block.paragraph for block in layout.blocks if block.box in main]
     return Extracted.of(
         "html",
-        (block.paragraph for block in layout.blocks if block.box in main),
-        title=metadata.title(layout.top_headings()),
+        paragraphs,
+        title=metadata.title(top_headings),
         description=metadata.description,
         language=metadata.language,
         date=metadata.published,
