@@ -43,7 +43,7 @@ _SOMETHING_ELSE = re.compile(
     r"\b(category|brand|parent|group|type|seller|vendor|supplier|user|customer|author|file|country"
     r"|currency|color|status|first|last)\b|카테고리|분류|브랜드|판매자|제조사|작성자|저자|고객|파일|국가"
 )
-_NEVER_AN_ID = re.compile(r"\b(zip|post|postal|phone|area) (code|no)|전화|우편|휴대폰|팩스")
+_NEVER_AN_ID = re.compile(r"\b(zip|post|postal|area) code|phone|전화|우편|휴대폰|팩스")
 
 
 def surely_named(role: Role, columns: Sequence[str]) -> list[str]:
@@ -53,7 +53,7 @@ def surely_named(role: Role, columns: Sequence[str]) -> list[str]:
         column
         for pattern in _SURE[role]
         for column in columns
-        if re.fullmatch(pattern, joined[column])
+        if re.fullmatch(pattern, joined[column]) and joined[column] != "postcode"
     ]
 
 

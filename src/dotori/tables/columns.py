@@ -12,18 +12,26 @@ from dotori.tables.shapes import TEXT, Kind, Shape, shape_of
 BARCODE_DIGITS = 12
 LABEL_SHARE = 0.01
 """Above this share, cells such as 85123A are no slips: the column holds codes."""
+SLIP_SHARE = 0.1
 
 _INTEGER = rf"(?:0|-?[1-9][0-9]{{0,{BARCODE_DIGITS - 2}}})"
 _INTEGERS = re.compile(rf"{_INTEGER}(?:\0{_INTEGER})*")
 _WHOLE = re.compile(r"(0|-?[1-9][0-9]*)(\.0)?")
 _CODE_NAME = re.compile(
-    r"\b(id|code|no|sku|isbn|ean|upc|gtin|barcode|zip|zipcode|postcode|phone|tel)\b|코드|번호"
+    r"(\b(id|code|no|sku|isbn|ean|upc|gtin|barcode|zip|zipcode|postcode|phone|tel|version)|코드|번호)"
+    r"( number| \d+)?$"
 )
 _QUANTITY_NAME = re.compile(
     r"\b(time|timestamp|ts|at|ms|date|created|updated|price|amount|total|revenue|cap|size|bytes)\b"
     r"|시각|시간|일시|액|가격|매출"
 )
+_DATE_NAME = re.compile(r"\b(date|released|created|updated|published)\b|날짜|일자|일$")
+_SERIAL_DAY = re.compile(r"[2-5]\d{4}")
 _FRACTION = Shape("number")
+
+
+def has_code_name(name: str) -> bool:
+    return bool(_CODE_NAME.search(" ".join(words_of(name))))
 
 
 class Example(NamedTuple):
@@ -43,11 +51,17 @@ class Column:
         """For each set of conventions, how many cells fit just those."""
         self.doubtful: dict[Kind, Example] = {}
         """The first cell that two conventions read differently."""
+        self.doubts = 0
         self.is_whole = True
         """Whether every cell is a whole number in plain digits."""
+        self._words = " ".join(words_of(name))
+        self.has_serial_days = bool(_DATE_NAME.search(self._words))
+        """Whether its dates are the counts of days that a spreadsheet keeps them as."""
         self._barcodes = 0
 
     def observe(self, rows: Sequence[int], cells: Sequence[Cell]) -> None:
+        if self.has_serial_days:
+            self.has_serial_days = all(_SERIAL_DAY.fullmatch(str(cell)) for cell in cells if cell)
         try:
             if _INTEGERS.fullmatch("\0".join(cells)):
                 self.counts["number"] += len(cells)
@@ -60,8 +74,10 @@ class Column:
             shape = self._tally(cell, times)
             if shape.kind not in self.first:
                 self.first[shape.kind] = Example(rows[cells.index(cell)], cell)
-            if shape.kind not in self.doubtful and len(set(shape.meanings.values())) > 1:
-                self.doubtful[shape.kind] = Example(rows[cells.index(cell)], cell)
+            if len(set(shape.meanings.values())) > 1:
+                self.doubts += times
+                if shape.kind not in self.doubtful:
+                    self.doubtful[shape.kind] = Example(rows[cells.index(cell)], cell)
 
     def _tally(self, cell: Cell, times: int) -> Shape:
         if not isinstance(cell, str):
@@ -91,18 +107,20 @@ class Column:
         return "text"
 
     def _holds_codes(self, filled: int) -> bool:
-        name = " ".join(words_of(self.name))
         numbers = self.counts["number"]
         if self.counts["code"] or self.counts["label"] > max(1, LABEL_SHARE * filled):
             return True
-        if _CODE_NAME.search(name):
+        if has_code_name(self.name):
             return numbers < filled or self._barcodes > 0 or not self.is_whole
-        return 2 * self._barcodes > numbers and not _QUANTITY_NAME.search(name)
+        return 2 * self._barcodes > numbers and not _QUANTITY_NAME.search(self._words)
 
     def conventions(self, kind: Kind) -> set[Any]:
         """The decimal marks, or the orders of dates, that fit the most cells."""
         fitting: Counter[Any] = Counter()
         for conventions, times in self.votes[kind].items():
             fitting.update(dict.fromkeys(conventions, times))
+        # Among many cells such as 12,900, a few such as 12,90 are slips, and decide nothing.
+        if kind == "number" and abs(fitting["."] - fitting[","]) < SLIP_SHARE * self.doubts:
+            return {".", ","}
         most = max(fitting.values(), default=0)
         return {convention for convention, times in fitting.items() if times == most}

@@ -1,11 +1,14 @@
 """Choose the reader for a file."""
 
+import csv
+import re
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 from dotori.model.errors import NotFound, UnreadableFile, did_you_mean
 from dotori.model.protocols import Progress, silent
-from dotori.tables.delimited import Delimited
+from dotori.tables.delimited import DELIMITERS, Delimited
 from dotori.tables.json_files import open_json
 from dotori.tables.parquet import Parquet
 from dotori.tables.sheets import Sheet
@@ -27,6 +30,8 @@ FORMATS: dict[str, Format] = {
     ".xls": "xlsx",
     ".ods": "xlsx",
 }
+
+_COLUMN_NAME = re.compile(r"[^\W\d][^.!?]{0,40}")
 
 
 def is_table(path: Path) -> bool:
@@ -67,14 +72,19 @@ def require(path: Path) -> None:
 
 def _format_of(path: Path) -> Format | None:
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    if suffix == ".txt" and _is_tabbed(path):
-        return "tsv"
+    if suffix == ".txt" and _has_columns(path):
+        return "csv"
     return FORMATS.get(suffix)
 
 
-def _is_tabbed(path: Path) -> bool:
-    """Excel saves tab-separated tables as .txt."""
+def _has_columns(path: Path) -> bool:
+    """Excel saves tables as .txt too. Unlike prose, they split evenly below a row of names."""
     with open_text(path) as text:
         lines = [line for line in islice(text, 20) if line.strip()]
-    tabs = {line.count("\t") for line in lines}
-    return len(lines) > 1 and len(tabs) == 1 and "\t" in lines[0].strip()
+    for delimiter in DELIMITERS if len(lines) > 1 else "":
+        with suppress(csv.Error):
+            header, *rows = csv.reader(lines, delimiter=delimiter)
+            is_even = len(header) > 1 and {len(row) for row in rows} == {len(header)}
+            if is_even and all(map(_COLUMN_NAME.fullmatch, header)):
+                return True
+    return False

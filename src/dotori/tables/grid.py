@@ -41,9 +41,8 @@ def as_cell(value: object) -> Cell:
         case float() | Decimal():
             if not isfinite(value):
                 return ""
-            return (
-                str(int(value)) if value == int(value) and abs(int(value)) < 1e20 else float(value)
-            )
+            whole = int(value)
+            return str(whole) if whole == value and abs(whole) < 1e20 else float(value)
         case date() | time():
             return iso(value)
         case timedelta():

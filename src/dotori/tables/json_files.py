@@ -1,24 +1,21 @@
 """JSON and JSON Lines. Their values have types already, so they are passed on as they are."""
 
-import json
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any, TextIO
-
-import ijson
-import orjson
+from typing import Any
 
 from dotori.model.documents import MAX_DOCUMENT_BYTES
-from dotori.model.errors import UnreadableFile, did_you_mean
-from dotori.model.protocols import OnProblem, Progress, silent
-from dotori.tables.table import ReadOptions, Record, Table, ignore
-from dotori.tables.text import open_text, position
+from dotori.model.errors import UnreadableFile
+from dotori.tables.columns import has_code_name
+from dotori.tables.json_lines import JsonLines, parse_leniently
+from dotori.tables.json_values import JsonValues
+from dotori.tables.shapes import shape_of
+from dotori.tables.table import ReadOptions, Table, ignore
+from dotori.tables.text import open_text
 
 SAMPLE_RECORDS = 1_000
 """How many records are read to learn the names of the fields."""
-PROGRESS_EVERY = 2_048
 
 
 def open_json(path: Path, options: ReadOptions, format: str) -> Table:
@@ -35,153 +32,34 @@ def open_json(path: Path, options: ReadOptions, format: str) -> Table:
         by_line = whole[0] and len(top) > 1
     by_line = by_line and options.records_at is None
     table = JsonLines(path) if by_line else JsonValues(path, options.records_at)
-    sample = islice(table.records(ignore), SAMPLE_RECORDS)
-    table.columns = list({name: None for _, fields in sample for name in _names(fields)})
+    sample = [fields for _, fields in islice(table.records(ignore), SAMPLE_RECORDS)]
+    table.columns = list({name: None for fields in sample for name in _names(fields)})
+    _note_quoted_values(table, sample)
     return table
 
 
-class JsonLines(Table):
-    unit = "line"
-
-    def __init__(self, path: Path) -> None:
-        super().__init__(str(path))
-        self._path = path
-
-    def records(
-        self, on_problem: OnProblem, progress: Progress = silent, verbatim: Collection[str] = ()
-    ) -> Iterator[Record]:
-        stage = f"Reading {self.name}"
-        with open_text(self._path) as text:
-            for number, line in enumerate(text, start=1):
-                if number % PROGRESS_EVERY == 0:
-                    progress(stage, *position(text))
-                try:
-                    value = orjson.loads(line)
-                except orjson.JSONDecodeError as error:
-                    if line.isspace():
-                        continue
-                    if (value := _lenient(line)) is None:
-                        reason = (
-                            f"it is not valid JSON ({error.msg}, at character {error.pos + 1})."
-                        )
-                        on_problem(self.problem(number, reason))
-                        continue
-                if isinstance(value, dict):
-                    yield number, value
-                else:
-                    on_problem(self.problem(number, _not_a_record(value)))
-            progress(stage, *position(text))
-
-
-class JsonValues(Table):
-    """An array of records, perhaps inside an object, or else objects that are records."""
-
-    unit = "record"
-
-    def __init__(self, path: Path, records_at: str | None) -> None:
-        super().__init__(str(path))
-        self._path = path
-        self._prefix = self._locate(records_at)
-
-    def records(
-        self, on_problem: OnProblem, progress: Progress = silent, verbatim: Collection[str] = ()
-    ) -> Iterator[Record]:
-        stage, number = f"Reading {self.name}", 0
-        with self._open() as stream:
-            try:
-                values = ijson.items(stream, self._prefix, multiple_values=True, use_float=True)
-                for number, value in enumerate(values, start=1):
-                    if number % PROGRESS_EVERY == 0:
-                        progress(stage, *position(stream.text))
-                    if isinstance(value, dict):
-                        yield number, value
-                    else:
-                        on_problem(self.problem(number, _not_a_record(value)))
-            except ijson.JSONError as error:
-                reason = f"it is not valid JSON ({_fault(error)}), so the rest was not read."
-                on_problem(self.problem(number + 1, reason))
-            progress(stage, *position(stream.text))
-
-    def _locate(self, wanted: str | None) -> str:
-        """ijson's name for the records."""
-        if wanted == ".":
-            return ""
-        arrays, keys = self._outline()
-        if "" in arrays:
-            return "item"
-        if wanted is not None and wanted not in arrays:
-            hint = did_you_mean(wanted, arrays)
-            raise UnreadableFile(f'{self.name} has no array of objects at "{wanted}".{hint}')
-        if wanted is not None:
-            return f"{wanted}.item"
-        if not arrays or keys & {"id", "_id"}:
-            if arrays:
-                self.note(
-                    f'The outer object has an id, so it is the record. To read "{arrays[0]}" '
-                    "in its place, give --records-at."
-                )
-            return ""
-        if len(arrays) > 1:
-            raise UnreadableFile(
-                f"{self.name} has several arrays of objects: {', '.join(arrays[:10])}. "
-                'Name one with --records-at, or give "." to read the whole as one record.'
+def _note_quoted_values(table: Table, sample: list[dict[str, Any]]) -> None:
+    """A price in quotes is a string, which its owner may not expect."""
+    for name, example in (sample[0] if sample else {}).items():
+        if not isinstance(example, str) or has_code_name(name):
+            continue
+        shape = shape_of(example)
+        is_iso = shape.kind == "date" and example[4:5] == "-"
+        values = (fields[name] for fields in sample if fields.get(name))
+        if (
+            shape.kind in ("number", "date")
+            and not is_iso
+            and all(shape_of(str(value)).kind == shape.kind for value in values)
+        ):
+            remedy = "without quotes" if shape.kind == "number" else "as 2024-01-31"
+            table.note(
+                f'"{name}" holds strings such as "{example}", and JSON strings stay text. '
+                f"To compare them as {shape.kind}s, write them {remedy}."
             )
-        self.note(
-            f'The records are those in "{arrays[0]}". '
-            'To read the whole file as one record, give --records-at ".".'
-        )
-        return f"{arrays[0]}.item"
-
-    def _outline(self) -> tuple[list[str], set[str]]:
-        """The outermost arrays of objects, and the keys of the outer object."""
-        arrays: dict[str, None] = {}
-        keys = set()
-        depth, array = 0, ""
-        with self._open() as stream:
-            try:
-                for prefix, event, value in ijson.parse(stream, multiple_values=True):
-                    if event == "start_array":
-                        if not prefix:
-                            return [""], set()
-                        array = array if depth else prefix
-                        depth += 1
-                    elif event == "end_array":
-                        depth -= 1
-                    elif event == "start_map" and depth == 1:
-                        arrays[array] = None
-                    elif event == "map_key" and not prefix:
-                        keys.add(value.lower())
-            except ijson.JSONError as error:
-                raise UnreadableFile(f"{self.name} is not valid JSON ({_fault(error)}).") from None
-        # An object that holds nothing but an empty array wraps no records.
-        return list(arrays) or ([array] if keys == {array} else []), keys
-
-    @contextmanager
-    def _open(self) -> Iterator["_Utf8"]:
-        with open_text(self._path) as text:
-            yield _Utf8(text)
-
-
-class _Utf8:
-    """Text as the bytes that ijson reads."""
-
-    def __init__(self, text: TextIO) -> None:
-        self.text = text
-
-    def read(self, size: int) -> bytes:
-        return self.text.read(size).encode()
-
-
-def _lenient(line: str) -> Any:
-    """Python writes NaN where a number is missing, and joined files keep their marks."""
-    try:
-        return json.loads(line.lstrip("\ufeff"), parse_constant=lambda _: None)
-    except (ValueError, RecursionError):
-        return None
 
 
 def _is_object(line: str) -> bool:
-    return line.lstrip().startswith("{") and _lenient(line) is not None
+    return line.lstrip().startswith("{") and parse_leniently(line) is not None
 
 
 def _names(fields: dict[str, Any]) -> Iterator[str]:
@@ -189,16 +67,3 @@ def _names(fields: dict[str, Any]) -> Iterator[str]:
     for name, value in fields.items():
         if isinstance(value, dict):
             yield from (f"{name}.{inner}" for inner in value)
-
-
-def _not_a_record(value: object) -> str:
-    return f"a record is a JSON object, and {json.dumps(value, ensure_ascii=False):.40} is not one."
-
-
-def _fault(error: Exception) -> str:
-    """The parser's complaint and the text near it, on one line."""
-    message = error.args[0]
-    text = message.decode(errors="replace") if isinstance(message, bytes) else str(message)
-    complaint, near, *_ = [*map(str.strip, text.splitlines()), "", ""]
-    near = " ".join(near.split())
-    return complaint.rstrip(".") + (f", near: {near}" if near else "")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from statistics import median_high
+from statistics import median_high, median_low
 
 from dotori.model.errors import UnreadableFile
 from dotori.tables.grid import Cell, Reject, Row
@@ -97,9 +97,13 @@ def name_columns(header: Sequence[Cell], notes: list[str]) -> list[str]:
 
 
 def _find_header(name: str, top: Sequence[Row]) -> int:
-    usual = median_high(len(_filled(cells)) for _, cells in top[len(top) // 2 :])
+    usual = median_low(len(_filled(cells)) for _, cells in top[len(top) // 2 :])
     for (number, cells), (next_number, below) in pairwise(top):
         if _is_heading(cells, usual, stands_apart=next_number > number + 1):
+            continue
+        # Names of column groups have gaps, above a full row of names, above rows with values.
+        has_values = not _is_all_names(_filled(top[-1][1]))
+        if "" in cells[1:] and _is_all_names(below) and has_values:
             continue
         if datum := _datum(cells, below):
             raise UnreadableFile(
@@ -119,8 +123,11 @@ def _is_heading(cells: list[Cell], usual: int, stands_apart: bool) -> bool:
     if len(cells) == usual == len(filled) + 1 and cells[0] == "":
         return False
     labelled = filled[0].startswith("#") or filled[0].endswith(":")
-    has_values = any(shape_of(cell).kind in ("number", "date") for cell in filled)
-    return 2 * len(filled) <= usual or stands_apart or labelled or has_values
+    return 2 * len(filled) <= usual or stands_apart or labelled or not _is_all_names(filled)
+
+
+def _is_all_names(cells: list[Cell]) -> bool:
+    return all(cell and shape_of(str(cell)).kind not in ("number", "date") for cell in cells)
 
 
 def _datum(cells: list[Cell], below: list[Cell]) -> str | None:

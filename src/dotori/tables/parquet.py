@@ -24,7 +24,7 @@ class Parquet:
         self._path = path
         with self._open() as file:
             fields = list(file.schema_arrow)
-        self._kept = [at for at, field in enumerate(fields) if "binary" not in str(field.type)]
+        self._kept = [at for at, field in enumerate(fields) if not _is_binary(field.type)]
         self.columns = name_columns([fields[at].name for at in self._kept], self.notes)
         self.notes += [
             f'"{field.name}" holds bytes, which JSON cannot, so it was left out.'
@@ -56,6 +56,10 @@ class Parquet:
             except (ArrowException, OverflowError, KeyError) as error:
                 message = f"{self.name} is damaged, or is not Parquet ({str(error).rstrip('.')})."
                 raise UnreadableFile(message) from None
+
+
+def _is_binary(arrow_type: object) -> bool:
+    return "binary" in str(arrow_type).partition("<")[0]
 
 
 def _values(column: Any) -> list[Any]:

@@ -63,9 +63,13 @@ def position(text: TextIO) -> tuple[int, int]:
 
 
 def _encoding(stream: BinaryIO) -> str:
-    # Symbols and code look like noise to the library, so its noise threshold is lifted.
+    # A sample of fragments has no language to recognise, and symbols would be refused as noise.
     matches = from_bytes(
-        _sample(stream), threshold=inf, cp_isolation=LIKELY_ENCODINGS, preemptive_behaviour=False
+        _sample(stream),
+        cp_isolation=LIKELY_ENCODINGS,
+        threshold=inf,
+        language_threshold=inf,
+        preemptive_behaviour=False,
     )
     if not matches:
         raise UnicodeError

@@ -68,6 +68,8 @@ class TypedTable(Table):
         kind = column.kind
         if kind == "text" or column.name in self._options.text_fields:
             return _as_text
+        if column.has_serial_days:
+            self.note(f'"{column.name}" may hold dates as serial numbers. Format them as dates.')
         if column.is_whole:
             return _as_integer
         if verbatim:
@@ -92,7 +94,7 @@ class TypedTable(Table):
         """The column's decimal mark or order of dates."""
         given = self._options.decimal if kind == "number" else self._options.date_order
         fitting = column.conventions(kind)
-        if given:
+        if given and (given in fitting or kind in column.doubtful):
             chosen: Any = given
         elif len(fitting) == 1 or kind not in column.doubtful:
             chosen = min(fitting, default=None, key=lambda convention: convention != ".")

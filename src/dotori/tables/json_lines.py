@@ -1,0 +1,57 @@
+"""JSON Lines: a record a line, so a bad line costs only itself."""
+
+import json
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from dotori.model.protocols import OnProblem, Progress, silent
+from dotori.tables.table import Record, Table
+from dotori.tables.text import open_text, position
+
+PROGRESS_EVERY = 2_048
+
+
+class JsonLines(Table):
+    unit = "line"
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(str(path))
+        self._path = path
+
+    def records(
+        self, on_problem: OnProblem, progress: Progress = silent, verbatim: Collection[str] = ()
+    ) -> Iterator[Record]:
+        stage = f"Reading {self.name}"
+        with open_text(self._path) as text:
+            for number, line in enumerate(text, start=1):
+                if number % PROGRESS_EVERY == 0:
+                    progress(stage, *position(text))
+                try:
+                    value = orjson.loads(line)
+                except orjson.JSONDecodeError as error:
+                    if line.isspace():
+                        continue
+                    if (value := parse_leniently(line)) is None:
+                        fault = f"{error.msg}, at character {error.pos + 1}"
+                        on_problem(self.problem(number, f"it is not valid JSON ({fault})."))
+                        continue
+                if isinstance(value, dict):
+                    yield number, value
+                else:
+                    on_problem(self.problem(number, not_a_record(value)))
+            progress(stage, *position(text))
+
+
+def parse_leniently(line: str) -> Any:
+    """Python writes NaN where a number is missing, and joined files keep their marks."""
+    try:
+        return json.loads(line.lstrip("\ufeff"), parse_constant=lambda _: None)
+    except (ValueError, RecursionError):
+        return None
+
+
+def not_a_record(value: object) -> str:
+    return f"a record is a JSON object, and {json.dumps(value, ensure_ascii=False):.40} is not one."
