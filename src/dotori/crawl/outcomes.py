@@ -1,0 +1,52 @@
+"""What can come of asking for one address."""
+
+from typing import NamedTuple
+
+from dotori.model.documents import Document
+from dotori.store.frontier import Change, Page
+
+
+class Read(NamedTuple):
+    page: Page
+    change: Change = "unchanged"
+    document: Document | None = None
+    """None if the stored one is still right."""
+    unwanted: "Barred | Unusable | None" = None
+    """Why it is not to be indexed, although its links are followed."""
+
+
+class Redirect(NamedTuple):
+    target: str
+    permanent: bool
+
+
+class Gone(NamedTuple):
+    """The site says that there is no such page, so its document is removed."""
+
+    reason: str
+
+
+class Barred(NamedTuple):
+    """The site asks that the page be left out, so its document is removed."""
+
+    reason: str
+    detail: str | None = None
+
+
+class Unusable(NamedTuple):
+    """The answer cannot be indexed. An earlier document stays."""
+
+    reason: str
+    detail: str | None = None
+
+
+class Failed(NamedTuple):
+    """An outage or a login hides the page. An earlier document stays."""
+
+    reason: str
+
+
+Outcome = Read | Redirect | Gone | Barred | Unusable | Failed
+
+LOGIN = Failed("a login is needed")
+NOINDEX = Barred("noindex")
