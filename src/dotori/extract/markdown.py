@@ -10,6 +10,7 @@ from dotori.extract.dates import iso_date
 from dotori.extract.extracted import Extracted, one_line
 from dotori.extract.html.layout import Layout
 from dotori.extract.html.page import links_of
+from dotori.extract.html.parsing import parse
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -20,10 +21,8 @@ EXPLICIT_ID = re.compile(r"\{ ?#([\w.:-]+) ?\}$")
 
 
 def extract_markdown(source: str, url: str) -> Extracted:
-    from selectolax.lexbor import LexborHTMLParser
-
     stated, body = _split(re.sub(r"\r\n?", "\n", source))
-    layout = Layout(LexborHTMLParser(_render(body)))
+    layout = Layout(parse(_render(body)))
     top_headings = (block.paragraph.heading for block in layout.blocks if block.box.tag == "h1")
     opening = layout.blocks[0].paragraph.heading if layout.blocks else None
     return Extracted.of(

@@ -25,7 +25,7 @@ _one_at_a_time = threading.Lock()
 
 
 def extract_pdf(content: bytes, url: str) -> Extracted:
-    import pypdfium2 as pdfium
+    import pypdfium2 as pdfium  # type: ignore[import-untyped]
 
     try:
         with _one_at_a_time, closing(pdfium.PdfDocument(content)) as pdf:

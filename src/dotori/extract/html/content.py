@@ -84,7 +84,9 @@ def _holders(layout: Layout, kept: set[Box], share: float) -> set[Box]:
 def _is_reference(block: Block) -> bool:
     """Manuals often call themselves articles. Their code, tables and sections must all stay."""
     box = block.box
-    is_section = box.tag in ("h2", "h3", "dt") and "id" in box.attributes
+    anchored = box.parent if box.parent and box.parent.tag == "section" else box
+    has_id = "id" in box.attributes or "id" in anchored.attributes
+    is_section = box.tag in ("h2", "h3", "dt") and has_id
     return box.is_code or box.tag == "th" or is_section
 
 

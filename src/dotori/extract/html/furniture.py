@@ -24,19 +24,21 @@ NOTE_ROLES = frozenset({"note", "doc-footnote", "doc-endnotes", "tabpanel"})
 NAMES = re.compile(
     r"""\b(ads?|advert\w*|banner|breadcrumbs?|consent|cookies?|copyright|\w*footer|gnb|lnb|snb
     |masthead|(top|main|sub|side|drop)?(menu|nav)(bar|igation|header)?|modal|newsletter|pager
-    |pagination|popup|promo\w*|related\w*|share\w*|sharing|\w*sidebar|signup|skip|social\w*
+    |pagination|popup|promo\w*|share\w*|sharing|\w*sidebar|signup|skip|social\w*
     |sponsor\w*|subscribe|subscription|toolbar|(top|bottom)lang|(site|page|global)\ header)\b""",
     re.VERBOSE,
 )
 PLAIN_NAME = re.compile(
-    r"(?<!\S)((site|page|global)[-_]?)?(footer|sidebar|nav|navbar|navigation|menu|breadcrumbs?)(?!\S)",
+    r"(?<!\S)((site|page|global)[-_]?)?(footer|sidebar|nav|navbar|navigation|breadcrumbs?)(?!\S)",
     re.IGNORECASE,
 )
 DISCUSSION = re.compile(r"\b(comments?|commentlist|disqus|reply|replies)\b")
 ARTICLE_EXTRAS = re.compile(
-    r"\b(author|bio|byline|caption|credits?|gallery|meta|popular|recommend\w*|tags|teaser"
-    r"|trending|widget)\b"
+    r"\b(author|bio|byline|caption|credits?|gallery|meta|popular|recommend\w*|related\w*|tags"
+    r"|teaser|trending|widget)\b"
 )
+FOLDED = re.compile(r"\b(accordion|answer|collaps\w+|faq|pane|panel|tab)\b")
+"""Hidden until a click, and content all the same."""
 NOTE = re.compile(r"note|admonition|callout|warning|tip|caution|topic")
 STATE = re.compile(r"(?<!\S)(has|with|no|is|tag|category|author|js)[-_]\S+")
 WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -66,10 +68,14 @@ def judge(box: Box, is_article: bool) -> Verdict:
         or (box.tag == "header" and box.parent is not None and box.parent.tag == "body")
         or NAMES.search(names)
         or (is_article and (box.tag == "figcaption" or ARTICLE_EXTRAS.search(names)))
-        or "hidden" in attributes
-        or HIDDEN.search(attributes.get("style") or "")
+        or (_is_hidden(box) and box.tag != "dd" and not FOLDED.search(names))
     )
     return Verdict.SUSPECT if suspect else Verdict.CONTENT
+
+
+def _is_hidden(box: Box) -> bool:
+    hidden = box.attributes.get("hidden", "until-found") != "until-found"
+    return hidden or HIDDEN.search(box.attributes.get("style") or "") is not None
 
 
 @lru_cache(maxsize=4_096)

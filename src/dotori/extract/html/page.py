@@ -7,6 +7,7 @@ from dotori.extract.extracted import Extracted, Link, Paragraph
 from dotori.extract.html.content import main_boxes, without_furniture
 from dotori.extract.html.layout import Box, Layout
 from dotori.extract.html.metadata import Metadata
+from dotori.extract.html.parsing import parse
 from dotori.extract.urls import resolve
 
 UNVOUCHED = frozenset({"nofollow", "sponsored", "ugc"})
@@ -14,11 +15,10 @@ UNVOUCHED = frozenset({"nofollow", "sponsored", "ugc"})
 
 def extract_html(content: bytes, url: str, charset: str | None = None) -> Extracted:
     """Read a page. `charset` is the one in its Content-Type header."""
-    from selectolax.lexbor import LexborHTMLParser
     from w3lib.encoding import html_to_unicode
 
     _, markup = html_to_unicode(charset and f"text/html; charset={charset}", content)
-    tree = LexborHTMLParser(markup)
+    tree = parse(markup)
     metadata = Metadata(tree, url)
     layout = Layout(tree)
     is_article = metadata.is_article

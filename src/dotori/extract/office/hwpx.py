@@ -33,6 +33,5 @@ def extract_hwpx(content: bytes, url: str) -> Extracted:
             paragraphs,
             title=one_line(contents.findtext(".//title")) or opening_line(paragraphs),
             description=one_line(stated.get("description")) or None,
-            date=iso_date(stated.get("CreatedDate")),
             modified=iso_date(stated.get("ModifiedDate")),
         )

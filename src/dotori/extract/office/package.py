@@ -75,7 +75,7 @@ class Package:
         return {
             "title": one_line(core.findtext("title")) or None,
             "description": one_line(core.findtext("description")) or None,
-            "date": iso_date(core.findtext("created")),
+            # The date of creation is often a template's, years before the text was written.
             "modified": iso_date(core.findtext("modified")),
         }
 
