@@ -187,3 +187,9 @@ def test_two_files_cannot_take_one_url(collection, write, load):
     load(write({"a/x.md": "first"}), "https://site.test")
     assert "its id" in reasons(load_files(collection, write({"b/x.md": "2"}), "https://site.test"))
     assert collection.get("https://site.test/x.md")["text"] == "first"
+
+
+def test_text_as_terminals_and_old_editors_save_it_reads_clean(collection, write, load):
+    load(write({"docs/a.txt": "\x1b[32mone\x1b[0m\xa0two \rthree\0\r", "docs/b.py": "a\rb"}))
+    assert collection.get("docs/a.txt")["text"] == "one two\nthree"
+    assert collection.get("docs/b.py")["text"] == "a\nb"

@@ -36,6 +36,7 @@ def read(content):
         ("1709632800.000 TCP_MISS/200", f"{TEN}+00:00", None),
         ('{"msg": "ERROR?", "level": 30, "time": 1709632800000}', f"{TEN}+00:00", "INFO"),
         ("\x1b[31m2024-03-05 10:00:00 \x1b[1mERROR\x1b[0m red", TEN, "ERROR"),
+        ("2024-03-05\xa010:00:00 INFO one\0 zero", TEN, "INFO"),
         ("2024-13-45 10:00:00 nonsense", None, None),
     ],
 )

@@ -7,6 +7,7 @@ from dotori.extract import Extracted, extract_html, extract_pdf
 from dotori.extract.extracted import Paragraph
 from dotori.extract.markdown import extract_markdown
 from dotori.extract.office import extract_docx, extract_hwpx, extract_pptx
+from dotori.ingest.logs.lines import NOT_TEXT
 from dotori.model.errors import UnreadableFile
 from dotori.tables.text import decode, open_bytes
 
@@ -45,6 +46,8 @@ PACKED_READERS = {
 }
 MAX_PACKED_BYTES = 256 * 2**20
 MAX_TEXT_BYTES = 10 * 2**20
+STRAY_ZEROS = 0.001
+"""A file with a greater share of zero characters is binary."""
 
 
 def kind_of(path: Path) -> str:
@@ -65,14 +68,25 @@ def read_content(path: Path, kind: str) -> bytes:
 
 
 def extract(content: bytes, kind: str, url: str) -> Extracted:
+    try:
+        return _extract(content, kind, url)
+    except UnreadableFile:
+        raise
+    except Exception as error:  # Whatever one file does to a parser, the others are read.
+        raise UnreadableFile(f"it seems damaged ({error!r:.100}). Save it again.") from error
+
+
+def _extract(content: bytes, kind: str, url: str) -> Extracted:
     if kind in PACKED_READERS:
         return PACKED_READERS[kind](content, url)
     if kind == "html":
         return extract_html(content, url)
-    if "\0" in (text := decode(content)):
+    text = decode(content)
+    if text.count("\0") > 1 + STRAY_ZEROS * len(text):
         raise UnreadableFile("it is not text, nor any other kind of file that Dotori reads.")
     if kind == "markdown":
         return extract_markdown(text, url)
     if kind == "code":
-        return Extracted("code", text)
-    return Extracted.of("text", [Paragraph(re.sub(r"\r\n?", "\n", text).strip())])
+        return Extracted("code", re.sub(r"\r(?!\n)", "\n", text))
+    lines = NOT_TEXT.sub("", text).replace("\xa0", " ").splitlines()
+    return Extracted.of("text", [Paragraph("\n".join(map(str.rstrip, lines)).strip())])

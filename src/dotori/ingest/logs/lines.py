@@ -30,7 +30,7 @@ def read_lines(stream: BinaryIO, offset: int) -> Iterator[Line]:
     stream.seek(0)
     opening = stream.read(OPENING_BYTES)
     carrier = WIDE_ENCODINGS.get(opening[:2], BYTE_FOR_BYTE)
-    if carrier == BYTE_FOR_BYTE and b"\0" in opening.strip(b"\0"):
+    if carrier == BYTE_FOR_BYTE and opening.strip(b"\0").count(0) > 1:
         raise UnreadableFile("it is a binary log. Export it as text.")
     stream.seek(offset)
     reader = io.TextIOWrapper(stream, carrier, errors="replace", newline="")
@@ -44,7 +44,7 @@ def read_lines(stream: BinaryIO, offset: int) -> Iterator[Line]:
             text = _decode(raw)
         text = text.rstrip()
         if not text.isprintable():
-            text = NOT_TEXT.sub("", text)
+            text = NOT_TEXT.sub("", text).replace("\xa0", " ")
         yield Line(text, start, offset, piece.endswith(ENDINGS), offset > start + len(raw))
         # What follows an unfinished line was written just now, and is the rest of that line.
         if not piece.endswith(ENDINGS):
