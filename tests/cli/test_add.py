@@ -35,3 +35,10 @@ def test_a_source_that_cannot_be_read_leaves_no_collection(cli, tmp_path, source
     assert (done.returncode, (tmp_path / "shop").exists()) == (1, False)
     assert cause in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_a_file_of_another_kind_that_cannot_be_read_leaves_no_collection(cli, tmp_path):
+    (tmp_path / "broken.pdf").write_bytes(b"%PDF-1.4 cut short")
+    done = cli("add", "shop", "broken.pdf")
+    assert (done.returncode, (tmp_path / "shop").exists()) == (1, False)
+    assert "Nothing in broken.pdf can be added" in done.stderr

@@ -174,3 +174,15 @@ def test_files_that_share_ids_are_pointed_out(add):
     Path("first.csv").write_text("id,title\n1,Desk\n")
     report = add("id,title\n1,Lamp\n", source=["first.csv", "t.csv"])
     assert "replaced an earlier file's records" in notes(report)
+
+
+def test_folders_and_tables_load_in_one_request(add, collection):
+    Path("notes").mkdir()
+    Path("notes/care.md").write_text("# Care\n\nOil the desk.\n")
+    report = add("id,title\n1,Desk\n", source=["notes", "t.csv"])
+    assert ([source.added for source in report.sources], len(collection)) == ([1, 1], 2)
+
+
+def test_options_for_a_table_are_not_ignored_for_a_file_of_unknown_format(add):
+    with pytest.raises(UnreadableFile, match="--format"):
+        add(SHOP, "export.dat", id_field="상품코드")

@@ -27,6 +27,7 @@ SAVED_AS = {
     "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
     "separator after each row": CLEAN.replace("0\n", "0,\n").replace("5\n", "5,\n"),
     "padding": CLEAN.replace(",", " , ").replace("Mouse", '"Mouse"'),
+    "zeros guarded for Excel": CLEAN.replace("0600000", '="0600000"'),
     "title": "상품 목록\n\n" + CLEAN,
     "padded title": "Products,,\nExported:,2024-01-31,\n" + CLEAN,
     "column groups": "Product,,Money\n" + CLEAN,

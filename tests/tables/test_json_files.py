@@ -57,3 +57,17 @@ def test_strings_stay_strings_and_quoted_prices_are_pointed_out(read):
     assert reading.records == [record]
     assert reading.notes.startswith('"price" holds strings')
     assert "\n" not in reading.notes
+
+
+@pytest.mark.parametrize("text", [LINES.replace("\n", "\r"), "\ufeff\n" + LINES])
+def test_odd_line_endings_and_marks_are_no_problem(read, text):
+    assert read(text, "t.jsonl")[::2] == (RECORDS, [])
+
+
+def test_deep_nesting_is_refused(read):
+    with pytest.raises(UnreadableFile, match="nests more than 250 deep"):
+        read("[" * 2_000, "t.json")
+
+
+def test_records_keyed_by_id_are_pointed_out(read):
+    assert "save them as an array" in read('{"a": {"n": 1}, "b": {"n": 2}}', "t.json").notes

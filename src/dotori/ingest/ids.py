@@ -21,8 +21,10 @@ def value_at(fields: Document, name: str) -> Any:
 
 
 def id_in_column(fields: Document, column: str) -> str:
-    value = value_at(fields, column)
-    if value is None:
+    value = fields.get(column)
+    if isinstance(value, str) and value:
+        return value
+    if (value := value_at(fields, column)) is None:
         value = fields.get("id", fields.get("_id"))
     if value is None or value == "":
         raise InvalidDocument(

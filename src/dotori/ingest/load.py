@@ -6,10 +6,12 @@ from pathlib import Path
 from dotori.ingest.records import TableLoad
 from dotori.ingest.request import LoadReport, LoadRequest, SourceReport
 from dotori.ingest.roles import choose_roles
-from dotori.model.errors import UnreadableFile
+from dotori.model.errors import Problem, UnreadableFile
 from dotori.model.protocols import Destination, Progress, silent
 from dotori.model.settings import Settings
 from dotori.tables import is_table, open_table, require
+
+PROBLEMS_SHOWN = 5
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +38,7 @@ class Load:
         for path in request.source:
             require(path)
         for path in dict.fromkeys(request.source):
-            if path.is_dir() or (path.is_file() and not request.format and not is_table(path)):
+            if not _holds_records(path, request):
                 self._sources.append(path)
             else:
                 table = open_table(path, request, progress)
@@ -44,6 +46,9 @@ class Load:
                 self._sources.append(TableLoad(table, roles, progress))
                 settings = settings.changed(roles.settings)
             is_empty = False
+        paths = [source for source in self._sources if isinstance(source, Path)]
+        if existing is None and len(paths) == len(self._sources):
+            _require_a_document(paths)
 
     def run(self, destination: Destination) -> LoadReport:
         reports = []
@@ -63,4 +68,37 @@ class Load:
         return LoadReport.of(reports)
 
     def _load_files(self, destination: Destination, path: Path) -> SourceReport:
-        raise UnreadableFile(f"{path} is not a file of records.")
+        # The readers of pages and PDFs take time to import, which a table need not wait for.
+        from dotori.ingest.folders import load_files
+
+        done = load_files(destination, path, self._request.base_url, self._progress)
+        counts = done.added, done.changed, done.unchanged, done.removed
+        return SourceReport(str(path), *counts, problems=done.problems)
+
+
+def _holds_records(path: Path, request: LoadRequest) -> bool:
+    if path.is_dir():
+        return False
+    has_table_options = bool(request.model_fields_set - {"source", "base_url"})
+    is_meant_as_table = request.format or (has_table_options and len(request.source) == 1)
+    return bool(is_meant_as_table) or not path.is_file() or is_table(path)
+
+
+def _require_a_document(paths: list[Path]) -> None:
+    """Refuse files and folders that would leave a new collection empty."""
+    from dotori.ingest.folders.kinds import extract, read_content
+    from dotori.ingest.folders.scan import Scan
+
+    problems: list[Problem] = []
+    for path in paths:
+        scan = Scan(path.resolve(), Path(), silent)
+        problems += scan.problems
+        for file in scan.files:
+            try:
+                if file.kind != "log":
+                    extract(read_content(file.path, file.kind), file.kind, file.path.as_uri())
+                return
+            except UnreadableFile as error:
+                problems.append(Problem(str(file.path), str(error)))
+    summary = f"Nothing in {', '.join(map(str, paths))} can be added."
+    raise UnreadableFile("\n".join([summary, *map(str, problems[:PROBLEMS_SHOWN])]))

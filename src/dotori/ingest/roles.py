@@ -132,7 +132,7 @@ class _Tally:
 
 def _count_values(table: Table, tallies: dict[str, _Tally], progress: Progress) -> None:
     def comparing(stage: str, done: int, total: int | None) -> None:
-        progress(f"Looking for ids in {table.name}", done, total)
+        progress(f"Looking for ids in {table.short_name}", done, total)
 
     for row, fields in table.records(ignore, comparing, verbatim=table.columns):
         for column, tally in tallies.items():

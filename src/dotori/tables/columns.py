@@ -22,7 +22,7 @@ _CODE_NAME = re.compile(
     r"( number| \d+)?$"
 )
 _QUANTITY_NAME = re.compile(
-    r"\b(time|timestamp|ts|at|ms|date|created|updated|price|amount|total|revenue|cap|size|bytes)\b"
+    r"\b(time|timestamp|ts|at|ms|date|created|updated|price|amount|total|revenue|cap|bytes)\b"
     r"|시각|시간|일시|액|가격|매출"
 )
 _DATE_NAME = re.compile(r"\b(date|released|created|updated|published)\b|날짜|일자|일$")
@@ -102,7 +102,10 @@ class Column:
             return "boolean"
         if 2 * self.counts["date"] >= filled > 0:
             return "date"
-        if 2 * self.counts["number"] >= filled > 0 and not self._holds_codes(filled):
+        # In a column of prices, most cells may well say "on request".
+        is_quantity = self.currencies or _QUANTITY_NAME.search(self._words)
+        enough = SLIP_SHARE if is_quantity else 0.5
+        if self.counts["number"] >= enough * filled > 0 and not self._holds_codes(filled):
             return "number"
         return "text"
 

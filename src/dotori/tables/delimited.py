@@ -17,6 +17,11 @@ from dotori.tables.text import open_text
 DELIMITERS = ",\t;|"
 
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+_EXCEL_TEXT = re.compile(r'^="([^"]*)"$')
+"""Exports write ="007" to keep Excel from dropping the zeros."""
+_BROKEN_QUOTE = (
+    'a quote is not closed, or text follows it. Write a quote inside a quoted value as "".'
+)
 _OTHER_FORMATS = {
     "PK\x03\x04": "a spreadsheet or an archive. Give --format xlsx, or unpack it",
     "PAR1": "Parquet. Give --format parquet",
@@ -65,11 +70,6 @@ class Delimited:
             yield from _split(lines, self._delimiter, reject, self.notes, 1 + self._skipped)
 
 
-_BROKEN_QUOTE = (
-    'a quote is not closed, or text follows it. Write a quote inside a quoted value as "".'
-)
-
-
 class _Lines:
     """Remembers the lines of the current row, so that they can be read again."""
 
@@ -113,6 +113,8 @@ def _split(
             if len(lines.taken) > 1 and _looks_like_rows(lines.taken, delimiter, len(cells)):
                 _warn_of_joined_rows(notes, number)
         cells = list(map(str.strip, cells))
+        if '="' in lines.taken[0]:
+            cells = [_EXCEL_TEXT.sub(r"\1", cell) for cell in cells]
         if any(cells):
             yield number, cells
 

@@ -35,6 +35,9 @@ def open_json(path: Path, options: ReadOptions, format: str) -> Table:
     sample = [fields for _, fields in islice(table.records(ignore), SAMPLE_RECORDS)]
     table.columns = list({name: None for fields in sample for name in _names(fields)})
     _note_quoted_values(table, sample)
+    members = list(sample[0].values()) if len(sample) == 1 else []
+    if len(members) > 1 and all(isinstance(member, dict) for member in members):
+        table.note("It is read as one record. If each member is a record, save them as an array.")
     return table
 
 

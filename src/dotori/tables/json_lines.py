@@ -1,9 +1,11 @@
 """JSON Lines: a record a line, so a bad line costs only itself."""
 
 import json
-from collections.abc import Collection, Iterator
+from codecs import BOM_UTF8
+from collections.abc import Collection, Iterable, Iterator
+from io import BufferedReader
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO, cast
 
 import orjson
 
@@ -12,6 +14,8 @@ from dotori.tables.table import Record, Table
 from dotori.tables.text import open_text, position
 
 PROGRESS_EVERY = 2_048
+
+_BLANK = ("", b"", BOM_UTF8)
 
 
 class JsonLines(Table):
@@ -24,15 +28,15 @@ class JsonLines(Table):
     def records(
         self, on_problem: OnProblem, progress: Progress = silent, verbatim: Collection[str] = ()
     ) -> Iterator[Record]:
-        stage = f"Reading {self.name}"
+        stage = f"Reading {self.short_name}"
         with open_text(self._path) as text:
-            for number, line in enumerate(text, start=1):
+            for number, line in enumerate(_lines(text), start=1):
                 if number % PROGRESS_EVERY == 0:
                     progress(stage, *position(text))
                 try:
                     value = orjson.loads(line)
                 except orjson.JSONDecodeError as error:
-                    if line.isspace():
+                    if line.strip() in _BLANK:
                         continue
                     if (value := parse_leniently(line)) is None:
                         fault = f"{error.msg}, at character {error.pos + 1}"
@@ -45,10 +49,17 @@ class JsonLines(Table):
             progress(stage, *position(text))
 
 
-def parse_leniently(line: str) -> Any:
+def _lines(text: TextIO) -> Iterable[str | bytes]:
+    """orjson reads UTF-8 faster than it can be decoded. As bytes, only line feeds end lines."""
+    stream = cast(BufferedReader, text.buffer)
+    return stream if text.encoding == "utf_8_sig" and b"\n" in stream.peek() else text
+
+
+def parse_leniently(line: str | bytes) -> Any:
     """Python writes NaN where a number is missing, and joined files keep their marks."""
     try:
-        return json.loads(line.lstrip("\ufeff"), parse_constant=lambda _: None)
+        text = line if isinstance(line, str) else line.decode()
+        return json.loads(text.lstrip("\ufeff"), parse_constant=lambda _: None)
     except (ValueError, RecursionError):
         return None
 

@@ -1,7 +1,8 @@
 """One JSON text of any size, streamed."""
 
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import accumulate
 from pathlib import Path
 from typing import TextIO
 
@@ -13,6 +14,10 @@ from dotori.tables.json_lines import PROGRESS_EVERY, not_a_record
 from dotori.tables.table import Record, Table
 from dotori.tables.text import open_text, position
 
+MAX_DEPTH = 250
+
+_STEPS = {"start_array": 1, "start_map": 1, "end_array": -1, "end_map": -1}
+
 
 class JsonValues(Table):
     """An array of records, perhaps inside an object, or else objects that are records."""
@@ -22,12 +27,13 @@ class JsonValues(Table):
     def __init__(self, path: Path, records_at: str | None) -> None:
         super().__init__(str(path))
         self._path = path
+        self._check_depth()
         self._prefix = self._locate(records_at)
 
     def records(
         self, on_problem: OnProblem, progress: Progress = silent, verbatim: Collection[str] = ()
     ) -> Iterator[Record]:
-        stage, number = f"Reading {self.name}", 0
+        stage, number = f"Reading {self.short_name}", 0
         with self._open() as stream:
             try:
                 values = ijson.items(stream, self._prefix, multiple_values=True, use_float=True)
@@ -42,6 +48,14 @@ class JsonValues(Table):
                 reason = f"it is not valid JSON ({_fault(error)}), so the rest was not read."
                 on_problem(self.problem(number + 1, reason))
             progress(stage, *position(stream.text))
+
+    def _check_depth(self) -> None:
+        """ijson names every level, in memory that grows with the square of the depth."""
+        with self._open() as stream, suppress(ijson.JSONError):
+            events = ijson.basic_parse(stream, multiple_values=True, use_float=True)
+            steps = (_STEPS[event] for event, _ in events if event in _STEPS)
+            if any(depth > MAX_DEPTH for depth in accumulate(steps)):
+                raise UnreadableFile(f"{self.name} nests more than {MAX_DEPTH} deep. Flatten it.")
 
     def _locate(self, wanted: str | None) -> str:
         """ijson's name for the records."""
@@ -80,7 +94,9 @@ class JsonValues(Table):
         depth, array = 0, ""
         with self._open() as stream:
             try:
-                for prefix, event, value in ijson.parse(stream, multiple_values=True):
+                for prefix, event, value in ijson.parse(
+                    stream, multiple_values=True, use_float=True
+                ):
                     if event == "start_array":
                         if not prefix:
                             return [""], set()

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator
+from pathlib import PurePath
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator
@@ -50,6 +51,7 @@ class Table(ABC):
 
     def __init__(self, name: str) -> None:
         self.name = name
+        self.short_name = PurePath(name).name
         self.columns: list[str] = []
         self.notes: list[str] = []
         """What the reader decided or passed over, for the user to see. Reading may add more."""

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from math import inf
 from pathlib import Path
-from typing import BinaryIO, TextIO, cast
+from typing import BinaryIO, TextIO
 
 from charset_normalizer import from_bytes
 
@@ -50,7 +50,7 @@ def open_bytes(path: Path) -> Iterator[BinaryIO]:
     try:
         with path.open("rb") as file:
             packed = file.peek(2).startswith(_GZIP_MAGIC)
-            yield cast(BinaryIO, gzip.GzipFile(fileobj=file)) if packed else file
+            yield io.BufferedReader(gzip.GzipFile(fileobj=file)) if packed else file
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise UnreadableFile(f"{path} is cut short or damaged. Copy it again.") from None
     except OSError as error:

@@ -37,8 +37,8 @@ class TypedTable(Table):
             for column, seen in zip(self._columns, zip(*cells, strict=True), strict=True):
                 column.observe(numbers, seen)
             self._size += len(batch)
-            progress(f"Checking {self.name}", self._size, None)
-        progress(f"Checking {self.name}", self._size, self._size)
+            progress(f"Checking {self.short_name}", self._size, None)
+        progress(f"Checking {self.short_name}", self._size, self._size)
         self.columns = [column.name for column in self._columns if column.counts]
         self.notes += grid.notes
 
@@ -51,7 +51,7 @@ class TypedTable(Table):
     def _read(
         self, readers: list[Reader], on_problem: OnProblem, progress: Progress
     ) -> Iterator[Record]:
-        names, stage = self._grid.columns, f"Reading {self.name}"
+        names, stage = self._grid.columns, f"Reading {self.short_name}"
         rows = self._grid.rows(lambda row, reason: on_problem(self.problem(row, reason)))
         for done, (number, cells) in enumerate(rows):
             if done % BATCH_ROWS == 0:
