@@ -84,6 +84,7 @@ def test_scores_are_the_dominant_eigenvector_from_any_start(
     )
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(layout, "BLOCK_WORK", block_work)
+        patch.setattr(layout, "WINDOW", 4)
         graph = Graph.from_edges(sources, targets, weights, nodes=range(size))
     scores = graph.pagerank(
         damping=damping, method=method, teleport=teleport, start=start, threads=1

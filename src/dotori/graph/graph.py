@@ -73,8 +73,11 @@ class Graph:
         elif teleport is not None:
             jumps = self._distribution(teleport, "teleport")
         else:
-            jumps = np.full(len(self.nodes), 1 / len(self.nodes))
-        guess = jumps.copy() if start is None else self._distribution(start, "start")
+            jumps = np.array([1 / len(self.nodes)])
+        if start is None:
+            guess = np.full(len(self.nodes), jumps)
+        else:
+            guess = self._distribution(start, "start")
         scores, residuals = solve(self._layout, jumps, guess, request)
         return PageRank(scores.take(self._layout.rows), residuals)
 

@@ -42,6 +42,7 @@ class Walk(NamedTuple):
     shares: Floats
     """Scores times portions, twice: as other blocks see them, then as their own block does."""
     teleport: Floats
+    """The chance of a jump to each row; a single number if all are the same."""
 
 
 @kernel
@@ -113,10 +114,11 @@ def sweep(
     once. Returns the L1 size of the changes, and what they add to the mass that teleports.
     """
     rows = np.uint64(len(walk.scores))
+    step = np.uint64(len(walk.teleport) > 1)
     size = more_jumping = 0.0
     for row in range(np.uint64(first), np.uint64(last)):
         inflow = _inflow(links, walk.shares, links.starts[row], links.starts[row + _ONE])
-        change = damping * inflow + jumping * walk.teleport[row] - walk.scores[row]
+        change = damping * inflow + jumping * walk.teleport[row * step] - walk.scores[row]
         if eager:
             change *= 1 / (1 - damping * links.loops[row])
             walk.shares[rows + row] = (walk.scores[row] + change) * links.portions[row]

@@ -80,4 +80,6 @@ def _plan_blocks(starts: NDArray[np.uint64]) -> NDArray[np.int64]:
     count = max(1, int(work[-1]) // BLOCK_WORK)
     # An even number keeps two threads equally busy.
     count += count > 1 and count % 2
-    return np.unique(np.searchsorted(work, np.linspace(0, work[-1], count + 1).astype(np.int64)))
+    cuts = np.searchsorted(work, np.linspace(0, work[-1], count + 1)[:-1].astype(np.int64))
+    # A cut through a window would part the pages of every site in it.
+    return np.unique(np.append(cuts // WINDOW * WINDOW, len(starts) - 1))
