@@ -1,0 +1,108 @@
+"""Search for each judged query with each strategy, and compare the results."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from statistics import fmean
+from typing import Protocol
+
+from dotori.evaluate.judgments import Qrels, read_qrels
+from dotori.evaluate.metrics import measure
+from dotori.evaluate.queries import read_queries
+from dotori.evaluate.report import EvaluationReport, StrategyResult
+from dotori.evaluate.request import EvaluationRequest
+from dotori.model.errors import InvalidRequest
+from dotori.model.protocols import Progress, silent
+from dotori.stats import compare_paired
+
+Scores = dict[str, dict[str, float]]
+"""The metrics of each query."""
+
+
+class Hit(Protocol):
+    @property
+    def id(self) -> str: ...
+
+
+class Results(Protocol):
+    @property
+    def hits(self) -> Sequence[Hit]: ...
+
+
+class Searchable(Protocol):
+    def search(self, query: str, *, limit: int, strategy: str, syntax: str) -> Results: ...
+
+    def get(self, id: str) -> object | None: ...
+
+
+def evaluate(
+    collection: Searchable, request: EvaluationRequest, progress: Progress = silent
+) -> EvaluationReport:
+    queries, qrels = _load(request)
+    judged = {id: text for id, text in queries.items() if id in qrels}
+    _check(judged, queries, qrels)
+    cutoffs, limit = sorted(set(request.k)), max(request.limit, *request.k)
+    scores: dict[str, Scores] = {strategy: {} for strategy in request.strategy}
+    no_hits: dict[str, list[str]] = {strategy: [] for strategy in scores}
+    # Strategies take turns, so that a misspelt one fails at once.
+    for done, (id, text) in enumerate(judged.items(), start=1):
+        for strategy in scores:
+            hits = collection.search(text, limit=limit, strategy=strategy, syntax="plain").hits
+            scores[strategy][id] = measure([hit.id for hit in hits], qrels[id], cutoffs)
+            if not hits:
+                no_hits[strategy].append(id)
+        progress("Searching", done, len(judged))
+    baseline = request.strategy[0]
+    documents = dict.fromkeys(document for id in judged for document in qrels[id])
+    return EvaluationReport(
+        queries=len(judged),
+        limit=limit,
+        baseline=baseline,
+        strategies={
+            name: _sum_up(scores[name], scores[baseline], no_hits[name]) for name in scores
+        },
+        unjudged_queries=[id for id in queries if id not in qrels],
+        missing_queries=[id for id in qrels if id not in queries],
+        missing_documents=[id for id in documents if collection.get(id) is None],
+    )
+
+
+def _load(request: EvaluationRequest) -> tuple[dict[str, str], Qrels]:
+    queries, qrels = request.queries, request.qrels
+    queries = read_queries(queries) if isinstance(queries, Path) else queries
+    qrels = read_qrels(qrels) if isinstance(qrels, Path) else qrels
+    # TREC's topic 051 is query 51 in its judgments.
+    padded = {id.lstrip("0"): id for id in queries if id.isdecimal() and id not in qrels}
+    return queries, {
+        id if id in queries else padded.get(id, id): grades
+        for id, grades in qrels.items()
+        if grades
+    }
+
+
+def _check(judged: Mapping[str, str], queries: Mapping[str, str], qrels: Qrels) -> None:
+    if not judged:
+        ours, theirs = (", ".join(list(ids)[:3]) or "none" for ids in (queries, qrels))
+        raise InvalidRequest(
+            f"No query has a judgment. The first ids of queries are {ours}, and those in the "
+            f"judgments are {theirs}. Give queries and qrels that belong together."
+        )
+    for id, text in judged.items():
+        # An empty query would browse, and score by luck.
+        if not text.strip():
+            raise InvalidRequest(f'Query "{id}" has no text. Fill it in, or remove it.')
+
+
+def _sum_up(scores: Scores, baseline: Scores, no_hits: list[str]) -> StrategyResult:
+    ours, theirs = _by_metric(scores), _by_metric(baseline)
+    compared = [] if scores is baseline else ours
+    return StrategyResult(
+        metrics={name: fmean(values) for name, values in ours.items()},
+        against_baseline={name: compare_paired(theirs[name], ours[name]) for name in compared},
+        no_hits=no_hits,
+        per_query=scores,
+    )
+
+
+def _by_metric(scores: Scores) -> dict[str, list[float]]:
+    names = next(iter(scores.values()))
+    return {name: [metrics[name] for metrics in scores.values()] for name in names}
