@@ -21,8 +21,10 @@ LINKS = "links"
 ANCHORS = "anchors"
 """The texts of the links that point to a document."""
 HEADINGS = "headings"
+TEXT = "text"
 SECTIONS = "_sections"
-"""Where the sections of `text` start. It is stored, and not indexed."""
+"""Where the sections of `text` start."""
+UNINDEXED = frozenset({SECTIONS, "_id"})
 
 
 class Encoded(NamedTuple):
@@ -97,7 +99,7 @@ def _check_size(body: bytes) -> None:
 def flatten(document: Document) -> Iterator[tuple[str, Scalar]]:
     """Each indexed value with its field's dotted name. A list gives its name once per item."""
     for name, value in document.items():
-        if name not in (SECTIONS, "_id"):
+        if name not in UNINDEXED:
             yield from leaves(name, value)
 
 

@@ -27,6 +27,10 @@ class LimitExceeded(InvalidRequest):
     code = "limit_exceeded"
 
 
+class HiddenField(InvalidRequest):
+    code = "hidden_field"
+
+
 class InvalidDocument(DotoriError):
     code = "invalid_document"
 

@@ -1,5 +1,7 @@
 """A collection's settings. A value of this type never changes: `configure` stores a new one."""
 
+import re
+import unicodedata
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
@@ -44,6 +46,15 @@ class Settings(Options):
             hint = did_you_mean(language, known) or f" Choose from: {', '.join(known)}."
             raise ValueError(f'there is no stemmer for "{language}". Korean needs none.{hint}')
         return language
+
+    @field_validator("user_words")
+    @classmethod
+    def _are_hangul(cls, entries: tuple[str, ...]) -> tuple[str, ...]:
+        composed = tuple(" ".join(unicodedata.normalize("NFC", entry).split()) for entry in entries)
+        for entry in composed:
+            if not re.fullmatch("[가-힣 ]+", entry):
+                raise ValueError(f'"{entry}" is not all Hangul. Other words need no entry.')
+        return composed
 
     @property
     def title(self) -> str:

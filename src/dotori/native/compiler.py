@@ -40,7 +40,17 @@ def kernel(function: Function) -> Function:
 def helper(function: Function) -> Function:
     """Compile a function that only kernels call, and inline it there."""
     options = {"forceinline": True, "no_cpython_wrapper": True, **_OPTIONS}
-    return cast(Function, numba.njit(**options)(function))
+    compiled = numba.njit(**options)(function)
+    # Numba would compile a copy for each integer constant and each integer width passed.
+    template_for = compiled.get_call_template
+    compiled.get_call_template = lambda given, named: template_for(
+        tuple(map(_widened, given)), named
+    )
+    return cast(Function, compiled)
+
+
+def _widened(kind: Any) -> Any:
+    return numba.int64 if isinstance(kind, numba.types.Integer) else kind
 
 
 def cache_folder(module: str) -> Path:

@@ -1,0 +1,121 @@
+"""Split text at spaces into chunks, and hand each script in a chunk to its analyser."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import regex
+
+from dotori.analysis.alphabetic import CODE, UNSPACED, AlphabeticAnalyzer, is_one_case
+from dotori.analysis.korean import KoreanAnalyzer
+from dotori.analysis.normal import Normalized, normalize
+from dotori.analysis.words import Kind, Token, Word
+
+VERSION = 1
+"""Raise this when the same text gives other terms. Indexes then rebuild themselves."""
+
+# Lone surrogates count as spaces, since they cannot be stored or handed to native code.
+_CHUNK = regex.compile(r"[^\x00-\x20\ud800-\udfff]+")
+_RUN = regex.compile(
+    rf"(?P<hangul>[가-힣]+)|(?P<code>{CODE})|(?P<unspaced>[{UNSPACED}]+)"
+    r"|(?P<verbatim>[ㄱ-ㅣ]+|\p{Emoji_Presentation})",
+    regex.V1,
+)
+_LONGEST_CACHED_CHUNK = 64
+
+
+class Analyzer:
+    """A chunk's tokens depend on that chunk alone, so caches and batches can reuse them."""
+
+    def __init__(self, language: str, user_words: tuple[str, ...]) -> None:
+        self._alphabetic = AlphabeticAnalyzer(language)
+        self._korean = KoreanAnalyzer(user_words)
+        self._cached_chunk_words = lru_cache(maxsize=50_000)(self.chunk_words)
+
+    def words(self, text: str) -> list[Word]:
+        """The words of a text, with positions and character offsets from its start."""
+        found = []
+        position = 0
+        for chunk in _CHUNK.finditer(text):
+            start, end = chunk.span()
+            short = end - start <= _LONGEST_CACHED_CHUNK
+            for word in (self._cached_chunk_words if short else self.chunk_words)(chunk[0]):
+                found.append(
+                    Word(word.text, position, start + word.start, start + word.end, *word[4:])
+                )
+                position += word.width
+        return found
+
+    def plain_term(self, chunk: str) -> str | None:
+        """The only term of an ordinary ASCII word, which most chunks are. Otherwise None."""
+        if chunk.isalnum() and chunk.isascii() and is_one_case(chunk):
+            return self._alphabetic.stem(chunk.lower())
+        return None
+
+    def chunk_words(self, chunk: str) -> tuple[Word, ...]:
+        """The words of a text with no spaces. Each takes `width` positions, one after another."""
+        if (term := self.plain_term(chunk)) is not None:
+            spelling = chunk.lower()
+            token = Token(term, Kind.WORD, 0, 0, len(chunk), spelling)
+            stop = self._alphabetic.is_stop_word(spelling)
+            return (Word(spelling, 0, 0, len(chunk), (token,), 1, stop),)
+        normalized = normalize(chunk)
+        return tuple(
+            _placed(word, start, normalized) for start, word in self._runs(normalized.text)
+        )
+
+    def _runs(self, text: str) -> Iterator[tuple[int, Word]]:
+        previous = None
+        for run in _RUN.finditer(text):
+            if run.lastgroup == "hangul":
+                after = previous[0][-1] if previous and _is_attached(previous, run) else ""
+                yield run.start(), self._korean.word(run[0], after)
+            elif run.lastgroup == "code":
+                yield run.start(), self._alphabetic.word(run[0])
+            elif run.lastgroup == "unspaced":
+                yield from enumerate(_bigram_words(run[0]), start=run.start())
+            else:
+                yield run.start(), _verbatim(run[0])
+            previous = run
+
+
+@lru_cache(maxsize=8)
+def analyzer_for(language: str, user_words: tuple[str, ...]) -> Analyzer:
+    return Analyzer(language, user_words)
+
+
+def _is_attached(previous: regex.Match[str], run: regex.Match[str]) -> bool:
+    """Whether a run may be the particle of the word before it, as in `API를` and `(GDP)은`."""
+    return not run.string[previous.end() : run.start()].strip(")]}>'\"’”」』》〉%")
+
+
+def _verbatim(text: str) -> Word:
+    return Word(text, 0, 0, len(text), (Token(text, Kind.WORD, 0, 0, len(text), text),))
+
+
+def _bigram_words(run: str) -> Iterator[Word]:
+    """Chinese and Japanese mark no word ends, so each pair of characters counts as a word."""
+    if len(run) == 1:
+        yield _verbatim(run)
+    for start in range(len(run) - 1):
+        pair = _verbatim(run[start : start + 2])
+        width = 2 if start == len(run) - 2 else 1
+        singles = (
+            Token(character, Kind.PIECE, offset, offset, offset + 1, character)
+            for offset, character in enumerate(pair.text[:width])
+        )
+        yield pair._replace(tokens=(*pair.tokens, *singles), width=width)
+
+
+def _placed(word: Word, offset: int, normalized: Normalized) -> Word:
+    """Move a word to its place in the chunk as it was before normalisation."""
+    _, starts, ends = normalized
+    start = starts[offset]
+    tokens = word.tokens
+    if not isinstance(starts, range):
+        tokens = tuple(
+            token._replace(
+                start=starts[offset + token.start] - start, end=ends[offset + token.end - 1] - start
+            )
+            for token in tokens
+        )
+    return Word(word.text, 0, start, ends[offset + word.end - 1], tokens, word.width, word.stop)

@@ -1,0 +1,86 @@
+"""The typed requests of the search operations."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+
+from dotori.model.errors import did_you_mean
+from dotori.model.options import Options
+from dotori.model.retrieval import SortField
+from dotori.model.settings import FieldName
+from dotori.model.strategies import STRATEGIES
+
+MAX_QUERY_LENGTH = 10_000
+MAX_FILTER_LENGTH = 200_000
+MAX_DEPTH = 100_000
+"""Of `offset` plus `limit`."""
+
+
+def _as_list(value: Any) -> Any:
+    if isinstance(value, str):
+        return [part.strip() for part in value.split(",") if part.strip()]
+    return () if value is None else value
+
+
+def _as_sort_field(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    field, colon, direction = value.rpartition(":")
+    if not colon:
+        return SortField(value, descending=False)
+    if direction.strip().lower() not in ("asc", "desc") or not field:
+        raise ValueError(f'write "{field or "FIELD"}:asc" or "{field or "FIELD"}:desc"')
+    return SortField(field.strip(), direction.strip().lower() == "desc")
+
+
+def _as_text(value: Any) -> Any:
+    return str(value) if type(value) is int else value
+
+
+SortFields = tuple[Annotated[SortField, BeforeValidator(_as_sort_field)], ...]
+Edges = Annotated[tuple[float, ...], Field(min_length=1, max_length=1_000)]
+
+
+class SearchRequest(Options):
+    query: Annotated[str, Field(max_length=MAX_QUERY_LENGTH)] = ""
+    limit: Annotated[int, Field(ge=0)] = 10
+    offset: Annotated[int, Field(ge=0)] = 0
+    filter: Annotated[str, Field(max_length=MAX_FILTER_LENGTH)] | None = None
+    sort: Annotated[SortFields, BeforeValidator(_as_list), Field(max_length=10)] = ()
+    facets: Annotated[tuple[FieldName, ...], BeforeValidator(_as_list), Field(max_length=100)] = ()
+    facet_limit: Annotated[int, Field(ge=1)] = 1_000
+    ranges: Annotated[dict[FieldName, Edges], Field(max_length=100)] | None = None
+    """For each numeric field, the edges of the ranges to count."""
+    group_by: FieldName | None = None
+    match: Literal["any", "all"] | None = None
+    syntax: Literal["operators", "plain"] = "operators"
+    strategy: str = "default"
+    user: Annotated[str | None, BeforeValidator(_as_text)] = None
+    explain: bool = False
+
+    @field_validator("strategy")
+    @classmethod
+    def _is_known(cls, name: str) -> str:
+        if name not in STRATEGIES:
+            hint = did_you_mean(name, STRATEGIES) or f" Choose from: {', '.join(STRATEGIES)}."
+            raise ValueError(f'there is no strategy "{name}".{hint}')
+        return name
+
+    @model_validator(mode="after")
+    def _is_within_reach(self) -> Self:
+        if self.offset + self.limit > MAX_DEPTH:
+            raise ValueError(
+                f"offset plus limit may be {MAX_DEPTH:,} at most. Narrow it by a filter"
+            )
+        return self
+
+    @property
+    def needs_every_word(self) -> bool:
+        """A field sort would put documents with one stray word among the good ones."""
+        return self.match == "all" if self.match else bool(self.sort)
+
+    @property
+    def fields_read(self) -> set[str]:
+        """The fields that it sorts, counts or groups by."""
+        grouping = [self.group_by] if self.group_by else []
+        return {*self.facets, *(self.ranges or ()), *(field for field, _ in self.sort), *grouping}

@@ -1,0 +1,133 @@
+"""What is asked of an index, and what it answers."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, Protocol, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dotori.model.conditions import Condition, Terms
+from dotori.model.documents import Scalar
+from dotori.model.explanation import Explanation
+
+
+@dataclass(frozen=True, eq=False)
+class Scoring:
+    """How terms are scored. Indexes cache by identity, so make one for each version of settings."""
+
+    formula: Literal["bm25f", "bm25", "tfidf"]
+    k1: float
+    b: float
+    weight: Callable[[str], float]
+    """A field with weight 0 is searched only where a query names it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Boosts:
+    """Multipliers of the text score, from 1 up. Indexes cache these by identity too."""
+
+    of: Callable[["Rows"], NDArray[np.float64]]
+
+
+class Rows(Protocol):
+    """Some documents, as parallel arrays."""
+
+    @property
+    def keys(self) -> NDArray[np.int64]: ...
+
+    def numbers(self, field: str) -> NDArray[np.float64]:
+        """Each document's greatest number in the field, or NaN."""
+
+    def times(self, field: str) -> NDArray[np.float64]:
+        """Each document's latest time in the field, in Unix seconds, or NaN."""
+
+
+class Retrieval(NamedTuple):
+    clauses: Mapping[Terms, float]
+    """What adds to the score, with a weight for each. A clause's terms count as one term."""
+    condition: Condition | None
+    """What a document must hold. None stands for any of the clauses."""
+    scoring: Scoring
+    filter: Condition | None = None
+    boosts: Boosts | None = None
+
+
+class Pair(NamedTuple):
+    """Two terms of a query, and how many positions the second came after the first."""
+
+    first: Terms
+    second: Terms
+    distance: int
+
+
+class SortField(NamedTuple):
+    field: str
+    descending: bool
+
+
+class Candidates(NamedTuple):
+    """Documents on their way through the funnel, best first."""
+
+    keys: NDArray[np.int64]
+    scores: NDArray[np.float64]
+    handles: NDArray[np.int64]
+    """Only the snapshot that gave them knows what these mean."""
+
+    def take(self, which: slice | NDArray[np.intp] | NDArray[np.bool_]) -> Self:
+        return type(self)(self.keys[which], self.scores[which], self.handles[which])
+
+    def ranked(self) -> Self:
+        """By score, with ties broken by key."""
+        return self.take(np.lexsort((self.keys, -self.scores)))
+
+
+class Closeness(NamedTuple):
+    """For each pair and each candidate: how often the terms stand as typed, and how often near."""
+
+    adjacent: NDArray[np.float64]
+    near: NDArray[np.float64]
+
+
+class Matches(Protocol):
+    """One retrieval against one snapshot."""
+
+    def top(self, count: int, sort: Sequence[SortField] = ()) -> Candidates: ...
+
+    def count(self, group_by: str | None = None) -> int: ...
+
+    def facet(self, field: str, group_by: str | None = None) -> dict[Scalar, int]: ...
+
+    def histogram(self, field: str, edges: Sequence[float], group_by: str | None) -> list[int]:
+        """Counts below the first edge, from each edge up to the next, and from the last one up."""
+
+    def idf(self, terms: Terms) -> float: ...
+
+    def closeness(self, pairs: Sequence[Pair], candidates: Candidates, reach: int) -> Closeness: ...
+
+    def explain(self, candidate: Candidates) -> Explanation:
+        """The text score of one candidate, before boosts."""
+
+
+class Snapshot(Protocol):
+    """An index at one moment. Later writes never change it."""
+
+    @property
+    def analysis(self) -> tuple[str, tuple[str, ...]]:
+        """The language and user words that built it. Queries use these until a rebuild ends."""
+
+    @property
+    def fields(self) -> frozenset[str]: ...
+
+    def __len__(self) -> int: ...
+
+    def match(self, retrieval: Retrieval) -> Matches: ...
+
+    def terms_starting(self, prefix: str) -> set[str]:
+        """The terms that start with a prefix, and those of the words that do."""
+
+    def identify(self, candidates: Candidates) -> list[tuple[str, int]]:
+        """Each candidate's id, and the sequence number of the version that matched."""
+
+    def values(self, candidates: Candidates, field: str) -> list[Scalar | None]:
+        """Each candidate's least value in the field."""

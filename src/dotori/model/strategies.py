@@ -1,0 +1,36 @@
+"""A strategy is data: a named configuration of the one funnel that every search goes through."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Strategy:
+    formula: Literal["bm25f", "bm25", "tfidf"]
+    bigram_weight: float = 0.0
+    """Of a Hangul bigram, against 1 for a morpheme."""
+    joined_weight: float = 1.0
+    """Of `email` in a search for `e-mail`. A code's joined form always has weight 1."""
+    stop_weight: float = 1.0
+    """Below 1, a stop word only adds to the score of a document that another word found."""
+    proximity: bool = False
+    signals: bool = False
+    searches_ids: bool = False
+
+
+KEYWORD = Strategy(
+    "bm25f",
+    bigram_weight=0.5,
+    joined_weight=0.5,
+    stop_weight=0.1,
+    proximity=True,
+    signals=True,
+    searches_ids=True,
+)
+
+STRATEGIES = {
+    "default": KEYWORD,
+    "keyword": KEYWORD,
+    "bm25": Strategy("bm25"),
+    "tfidf": Strategy("tfidf"),
+}
