@@ -1,1 +1,1 @@
-"""."""
+"""The embedded index: immutable, memory-mapped segments behind one manifest."""

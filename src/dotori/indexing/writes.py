@@ -16,7 +16,7 @@ REVISIONS_PER_BATCH = 1_000
 
 
 class Write:
-    """One call of `add`, `update` or `delete`. `committed` is called after each batch.
+    """One call of `add`, `update` or `delete`. `committed` is called after each full batch.
 
     A bad document does not stop the others. It goes to `on_problem` before the next document is
     read; with no `on_problem`, one error at the end lists them all.
@@ -46,6 +46,7 @@ class Write:
                 if size >= BATCH_BYTES or len(batch) >= BATCH_DOCUMENTS:
                     full, batch, size = batch, [], 0
                     self._put(full)
+                    self._committed()
         finally:
             # What a failing source gave before it failed is kept, whatever the batch size.
             self._put(batch)
@@ -56,7 +57,8 @@ class Write:
         while batch := list(islice(patches, REVISIONS_PER_BATCH)):
             ids = [id for _, id, _ in batch]
             self._written += self._store.revise(ids, partial(self._patched, batch))
-            self._committed()
+            if len(batch) == REVISIONS_PER_BATCH:
+                self._committed()
         return self._report()
 
     def delete(self, ids: Iterable[str | int]) -> int:
@@ -66,7 +68,6 @@ class Write:
         if batch:
             self._written += self._store.put(batch)
             self._accepted += len(batch)
-            self._committed()
 
     def _identified(self, changes: Iterable[Any]) -> Iterator[tuple[int, str, Any]]:
         for number, change in enumerate(changes, start=1):

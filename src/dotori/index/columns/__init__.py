@@ -1,0 +1,1 @@
+"""The values of one field in one segment, for filters, sorting and facets."""

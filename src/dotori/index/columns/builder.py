@@ -1,0 +1,55 @@
+"""Collect a field's values, and encode them as a column."""
+
+import unicodedata
+from collections.abc import Sequence
+from itertools import count
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from dotori.index.columns.column import ColumnArrays
+from dotori.model.documents import Scalar
+
+# A float64 cannot tell larger whole numbers apart, so they are kept as their digits.
+_LARGEST_EXACT = 2**53
+
+
+def as_stored(value: Scalar) -> Scalar:
+    """The form in which a column holds a value, and in which a filter must ask for it."""
+    if isinstance(value, str):
+        return unicodedata.normalize("NFC", value)
+    return str(value) if isinstance(value, int) and abs(value) > _LARGEST_EXACT else value
+
+
+class ColumnBuilder:
+    def __init__(self) -> None:
+        self._rows: list[NDArray[np.int64]] = []
+        self._values: list[Scalar] = []
+
+    def add(self, rows: NDArray[np.int64], values: Sequence[Scalar]) -> None:
+        """Add values with their rows, which must not descend."""
+        self._rows.append(rows)
+        self._values += values
+
+    def finish(self, row_count: int) -> ColumnArrays:
+        rows = np.concatenate([np.empty(0, np.int64), *self._rows])
+        values = list(map(as_stored, self._values))
+        is_label = np.array([isinstance(value, str | bool) for value in values], np.bool_)
+        boxed = np.array(values, object)
+        labels = boxed[is_label].tolist()
+
+        codes = np.empty(len(values), np.int64)
+        numbers, codes[~is_label] = np.unique(boxed[~is_label].astype(float), return_inverse=True)
+        code_of = dict(zip(dict.fromkeys(labels), count(len(numbers))))
+        codes[is_label] = list(map(code_of.__getitem__, labels))
+
+        if np.any(rows[1:] == rows[:-1]):
+            rows, codes = np.divmod(np.unique(rows * 2**32 + codes), 2**32)
+        one_each = np.array_equal(rows, np.arange(row_count))
+        return ColumnArrays(
+            rows=rows[: 0 if one_each else None].astype(np.uint32),
+            codes=codes.astype(np.min_scalar_type(len(numbers) + len(code_of))),
+            numbers=numbers,
+            labels=np.frombuffer(orjson.dumps(list(code_of)), np.uint8),
+        )

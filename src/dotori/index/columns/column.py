@@ -1,0 +1,115 @@
+"""A dictionary-encoded column. Whatever is derived from it is computed on first use, and kept."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from dotori.model.documents import Scalar
+from dotori.model.values import as_number, as_time, sort_key
+
+MISSING = -1
+
+
+class ColumnArrays(NamedTuple):
+    """Each (row, code) pair once, by row. Codes count through `numbers`, and then `labels`."""
+
+    rows: NDArray[np.uint32]
+    """Left empty when each row has exactly one value."""
+    codes: NDArray[Any]
+    numbers: NDArray[np.float64]
+    """Ascending."""
+    labels: NDArray[np.uint8]
+    """A JSON array of the strings and booleans."""
+
+
+class Column:
+    def __init__(self, arrays: ColumnArrays, row_count: int) -> None:
+        self.codes = arrays.codes
+        self.row_count = row_count
+        self.is_single_valued = len(arrays.rows) < len(arrays.codes)
+        self._arrays = arrays
+        self._extreme_codes: dict[bool, NDArray[np.int64]] = {}
+
+    @cached_property
+    def rows(self) -> NDArray[np.int64]:
+        if self.is_single_valued:
+            return np.arange(self.row_count)
+        return self._arrays.rows.astype(np.int64)
+
+    @cached_property
+    def has_lists(self) -> bool:
+        """Whether any row has several values."""
+        return bool(np.any(self._arrays.rows[1:] == self._arrays.rows[:-1]))
+
+    @cached_property
+    def labels(self) -> list[str | bool]:
+        labels: list[str | bool] = orjson.loads(self._arrays.labels.data)
+        return labels
+
+    @cached_property
+    def values(self) -> list[Scalar]:
+        """The value of each code."""
+        numbers = self._arrays.numbers.tolist()
+        return [int(n) if n.is_integer() and abs(n) < 2**63 else n for n in numbers] + self.labels
+
+    @cached_property
+    def code_of_label(self) -> dict[Scalar, int]:
+        return {label: code for code, label in enumerate(self.labels, len(self._arrays.numbers))}
+
+    @cached_property
+    def numbers(self) -> NDArray[np.float64]:
+        """Each code as a number, or NaN. The string "990" is a number too."""
+        return self._after_numbers(as_number)
+
+    @cached_property
+    def times(self) -> NDArray[np.float64]:
+        """Each code in Unix seconds, or NaN. A number is taken to be in Unix seconds already."""
+        return self._after_numbers(as_time)
+
+    @cached_property
+    def ranks(self) -> NDArray[np.int64]:
+        """Each code's place in sort order. Values that sort as equal share one."""
+        if not self.labels:
+            return np.arange(len(self._arrays.numbers))
+        keys = [sort_key(value) for value in self.values]
+        rank_of = {key: rank for rank, key in enumerate(sorted(set(keys)))}
+        return np.array([rank_of[key] for key in keys], np.int64)
+
+    def extreme_codes(self, greatest: bool) -> NDArray[np.int64]:
+        """For each row, the code of its least or its greatest value, or MISSING."""
+        if self.is_single_valued:
+            return self._own_codes
+        if greatest not in self._extreme_codes:
+            ranks = self.ranks[self.codes]
+            order = np.lexsort((-ranks if greatest else ranks, self.rows))
+            rows, firsts = np.unique(self.rows, return_index=True)
+            codes = np.full(self.row_count, MISSING)
+            codes[rows] = self.codes[order[firsts]]
+            self._extreme_codes[greatest] = codes
+        return self._extreme_codes[greatest]
+
+    def rows_with(self, passing_codes: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """For each row, whether any of its values passes."""
+        passing: NDArray[np.bool_] = passing_codes.take(self.codes)
+        if self.is_single_valued:
+            return passing
+        found = np.zeros(self.row_count, np.bool_)
+        found[self.rows[passing]] = True
+        return found
+
+    def greatest_by_row(self, by_code: NDArray[np.float64]) -> NDArray[np.float64]:
+        found = np.full(self.row_count, np.nan)
+        np.fmax.at(found, self.rows, by_code[self.codes])
+        return found
+
+    @cached_property
+    def _own_codes(self) -> NDArray[np.int64]:
+        return self.codes.astype(np.int64)
+
+    def _after_numbers(self, read: Callable[[Scalar], float | None]) -> NDArray[np.float64]:
+        from_labels = np.array([read(label) for label in self.labels], np.float64)
+        return np.concatenate([self._arrays.numbers, from_labels])

@@ -1,0 +1,1 @@
+"""One retrieval against the segments of a snapshot."""

@@ -1,0 +1,69 @@
+"""TF-IDF, BM25 and BM25F as one shape, which a single kernel can score.
+
+    evidence = sum over fields of  weight * tf / (1 - b + b * length / average length)
+    score    = idf * evidence * (k1 + 1) / (k1 + evidence)
+
+Textbook BM25 gives each field weight 1 and the length of the whole document. TF-IDF neither
+divides by length nor saturates.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dotori.index.postings.layout import Records
+from dotori.index.postings.top import NORM
+from dotori.index.segments.live import LiveSegment
+from dotori.model.retrieval import Scoring
+
+
+def idf(scoring: Scoring, matching: int, total: int) -> float:
+    """The weight of a term that `matching` of `total` documents hold."""
+    if scoring.formula == "tfidf":
+        return math.log(total / matching) if matching else 0.0
+    # The added 1 keeps the weight positive for terms in more than half of the documents.
+    return math.log(1 + (total - matching + 0.5) / (matching + 0.5))
+
+
+def saturation(scoring: Scoring) -> tuple[float, float]:
+    """The offset and growth that make evidence / (offset + growth * evidence) the tf part."""
+    if scoring.formula == "tfidf":
+        return 1.0, 0.0
+    return scoring.k1 / (scoring.k1 + 1), 1 / (scoring.k1 + 1)
+
+
+class FieldTable(NamedTuple):
+    """One scoring's view of one segment's fields."""
+
+    searched: NDArray[np.bool_]
+    norms: Records
+
+
+def field_tables(scoring: Scoring, parts: Sequence[LiveSegment]) -> list[FieldTable]:
+    documents, words = Counter[str](), Counter[str]()
+    for part in parts:
+        for facts in part.fields[:-1]:
+            documents[facts.name] += facts.documents
+            words[facts.name] += facts.words
+    all_documents = sum(part.size for part in parts)
+    all_words = sum(part.fields[-1].words for part in parts)
+
+    b = 0.0 if scoring.formula == "tfidf" else scoring.b
+    base = max(1 - b, 1e-12)  # A document with only an id has length 0.
+    tables = []
+    for part in parts:
+        names = [facts.name for facts in part.segment.fields]
+        weights = [scoring.weight(name) for name in names]
+        if scoring.formula == "bm25f":
+            norms = [
+                (weight or 1.0, base, b * documents[name] / max(words[name], 1), column)
+                for column, (name, weight) in enumerate(zip(names, weights, strict=True))
+            ]
+        else:
+            norms = [(1.0, base, b * all_documents / max(all_words, 1), len(names))] * len(names)
+        tables.append(FieldTable(np.array(weights) > 0, np.array(norms, NORM)))
+    return tables

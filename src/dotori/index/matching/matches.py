@@ -1,0 +1,132 @@
+"""One retrieval against one snapshot: its best documents, and counts of all of them."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from dotori.index.matching import counting, sorting
+from dotori.index.matching.explain import WeightedClause, explain_row
+from dotori.index.matching.handles import by_segment, located
+from dotori.index.matching.matcher import Mask, Matcher
+from dotori.index.matching.ranker import BoostsOf, Ranker
+from dotori.index.postings.closeness import count_close
+from dotori.model.conditions import And, Condition, Not, Or, Terms, any_of
+from dotori.model.documents import Scalar
+from dotori.model.explanation import Explanation
+from dotori.model.retrieval import Candidates, Closeness, Pair, Retrieval, SortField
+
+# Up to about this many matches, listing them all is cheaper than pruning.
+FEW_MATCHES = 2_000
+
+
+class IndexMatches:
+    """Implements `Matches`."""
+
+    def __init__(
+        self, matchers: Sequence[Matcher], retrieval: Retrieval, boosts: BoostsOf | None
+    ) -> None:
+        self._matchers = matchers
+        self._retrieval = retrieval
+        self._ranker = Ranker(matchers, retrieval, boosts)
+        self._allowed = [self._allowed_rows(matcher) for matcher in matchers]
+
+    def top(self, count: int, sort: Sequence[SortField] = ()) -> Candidates:
+        if sort:
+            return self._top_sorted(count, sort)
+        condition = self._retrieval.condition
+        if condition is None and not self._filter_is_narrow():
+            return self._ranker.best_holding_a_clause(count, self._allowed)
+        if condition is not None and self._is_broad(condition):
+            # The best scores nearly always meet such a condition, so checking them is enough.
+            best = self._ranker.best_holding_a_clause(count + count // 4 + 2, self._allowed)
+            passing = best.take(self._pass(condition, best)).take(slice(count))
+            if len(passing.keys) == count and passing.scores[-1] > 0:
+                return passing
+        rows = {place: np.flatnonzero(mask) for place, (_, mask) in enumerate(self._matched)}
+        return self._ranker.best_among(count, rows)
+
+    def count(self, group_by: str | None = None) -> int:
+        return counting.total(self._matched, group_by)
+
+    def facet(self, field: str, group_by: str | None = None) -> dict[Scalar, int]:
+        return counting.facet(self._matched, field, group_by)
+
+    def histogram(self, field: str, edges: Sequence[float], group_by: str | None) -> list[int]:
+        return counting.histogram(self._matched, field, edges, group_by)
+
+    def idf(self, terms: Terms) -> float:
+        return self._ranker.idfs[self._clause_numbers[terms]]
+
+    def closeness(self, pairs: Sequence[Pair], candidates: Candidates, reach: int) -> Closeness:
+        number = self._clause_numbers
+        numbered = np.array([(number[a], number[b], distance) for a, b, distance in pairs])
+        pooled = any(len(terms.terms) > 1 for terms in number)
+        found = Closeness._make(np.zeros((2, len(pairs), len(candidates.keys))))
+        for place, rows, indexes in by_segment(candidates):
+            run = self._matchers[place].occurrences(self._ranker.cursors[place], rows, pooled)
+            count_close(run, numbered, reach, rows, indexes, found)
+        return found
+
+    def explain(self, candidate: Candidates) -> Explanation:
+        ((place, row),) = located(candidate)
+        weights = self._retrieval.clauses
+        clauses = list(map(WeightedClause, weights, weights.values(), self._ranker.idfs))
+        cursors = self._ranker.cursors[place]
+        return explain_row(self._matchers[place], cursors, clauses, self._retrieval.scoring, row)
+
+    @cached_property
+    def _clause_numbers(self) -> dict[Terms, int]:
+        return {terms: number for number, terms in enumerate(self._ranker.clauses)}
+
+    @cached_property
+    def _matched(self) -> counting.Matched:
+        condition = self._retrieval.condition or any_of(self._ranker.clauses)
+        narrow = self._filter_is_narrow()
+        matched = []
+        for matcher, allowed in zip(self._matchers, self._allowed, strict=True):
+            if allowed is None:
+                mask = matcher.passes(condition)
+            elif narrow:
+                mask = allowed.copy()
+                mask[allowed] = matcher.passes(condition, np.flatnonzero(allowed))
+            else:
+                mask = matcher.passes(condition) & allowed
+            matched.append((matcher.segment, mask))
+        return matched
+
+    def _allowed_rows(self, matcher: Matcher) -> Mask | None:
+        live = matcher.part.live
+        if self._retrieval.filter is None:
+            return live
+        passing = matcher.passes(self._retrieval.filter)
+        return passing if live is None else passing & live
+
+    def _filter_is_narrow(self) -> bool:
+        if self._retrieval.filter is None:
+            return False
+        return sum(int(np.count_nonzero(m)) for m in self._allowed if m is not None) <= FEW_MATCHES
+
+    def _is_broad(self, condition: Condition) -> bool:
+        """Whether a condition asks for little more than any one of several frequent words."""
+        if isinstance(condition, And):
+            required = [part for part in condition.parts if not isinstance(part, Not)]
+            return len(required) == 1 and self._is_broad(required[0])
+        if not isinstance(condition, Or | Terms) or self._filter_is_narrow():
+            return False
+        return sum(matcher.estimate(condition) for matcher in self._matchers) > FEW_MATCHES
+
+    def _pass(self, condition: Condition, candidates: Candidates) -> Mask:
+        passing = np.zeros(len(candidates.keys), np.bool_)
+        for place, rows, indexes in by_segment(candidates):
+            passing[indexes] = self._matchers[place].passes(condition, rows)
+        return passing
+
+    def _top_sorted(self, count: int, sort: Sequence[SortField]) -> Candidates:
+        found = [self._ranker.best_among(1, {})]
+        for place, (segment, mask) in enumerate(self._matched):
+            for rows in sorting.contenders(segment, np.flatnonzero(mask), sort, count):
+                found.append(self._ranker.best_among(count, {place: rows}))
+        together = Candidates._make(map(np.concatenate, zip(*found, strict=True)))
+        segments = [matcher.segment for matcher in self._matchers]
+        return sorting.in_order(segments, together, sort).take(slice(count))

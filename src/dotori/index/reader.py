@@ -1,0 +1,51 @@
+"""Follow the manifest, and keep the files that it names open."""
+
+import threading
+from pathlib import Path
+
+from dotori.index.manifest import MANIFEST_FILE, parse_manifest, read_manifest_bytes
+from dotori.index.segments.file import DamagedIndex
+from dotori.index.segments.live import LiveSegment
+from dotori.index.segments.segment import LoadVersions, Segment
+from dotori.index.snapshot import IndexSnapshot
+
+
+class IndexReader:
+    def __init__(self, folder: Path, load_versions: LoadVersions) -> None:
+        self.folder = folder
+        self.load_versions = load_versions
+        self._manifest_path = str(folder / MANIFEST_FILE)
+        self._latest: tuple[bytes, IndexSnapshot] | None = None
+        self._lock = threading.Lock()
+
+    def snapshot(self) -> IndexSnapshot:
+        """The latest state that any process has published."""
+        content = read_manifest_bytes(self._manifest_path)
+        if (latest := self._latest) and latest[0] == content:
+            return latest[1]
+        with self._lock:
+            while True:
+                try:
+                    self._latest = latest = content, self._open(content)
+                    return latest[1]
+                except DamagedIndex:
+                    # A merge may have just removed the files of the manifest that we read.
+                    if content == (content := read_manifest_bytes(self._manifest_path)):
+                        raise
+
+    def forget(self) -> None:
+        """Let go of the files. Each closes once no results need it."""
+        self._latest = None
+
+    def _open(self, content: bytes) -> IndexSnapshot:
+        manifest = parse_manifest(content)
+        latest = self._latest
+        known = {part.segment.entry: part for part in latest[1].parts} if latest else {}
+        parts = []
+        for file, deletions in manifest.segments:
+            part = known.get(file)
+            if part is None or part.deletions != deletions:
+                segment = part.segment if part else Segment(self.folder, file, self.load_versions)
+                part = LiveSegment(self.folder, segment, deletions)
+            parts.append(part)
+        return IndexSnapshot(manifest, parts)

@@ -1,0 +1,105 @@
+"""Analyse batches of documents into a draft segment."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import compress
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dotori.analysis import Analyzer
+from dotori.analysis.batch import BatchAnalyzer
+from dotori.index.postings.layout import FIELD_SHIFT, MAX_POSITION, POSITION_BITS
+from dotori.index.postings.lengths import FieldLengths
+from dotori.index.postings.writer import Run
+from dotori.index.segments.draft import MAX_FIELDS, MAX_OCCURRENCES, MAX_ROWS, Draft, FieldDraft
+from dotori.model.documents import LINKS, UNINDEXED, Document, Scalar, leaves
+
+ITEM_GAP = 32
+"""Positions between the items of a list, so that no phrase or proximity spans two of them."""
+
+# An id is searched if it looks like a product code. Short numbers would hijack years and sizes.
+_CODE = re.compile(r"(?=.*[0-9])(?:(?=.*[A-Za-z])[\w.-]{2,40}|[0-9-]{5,40})", re.ASCII)
+_CODE_SIGNS = str.maketrans("", "", "-_")
+
+
+class SegmentBuilder:
+    def __init__(self, analyzer: Analyzer) -> None:
+        self._analyzer = BatchAnalyzer(analyzer)
+        self._occurrences = 0
+        self.draft = Draft(self._analyzer.terms, self._analyzer.spellings)
+
+    @property
+    def is_full(self) -> bool:
+        return (
+            self._occurrences >= MAX_OCCURRENCES
+            or len(self.draft.keys) >= MAX_ROWS
+            or len(self.draft.fields) >= MAX_FIELDS
+        )
+
+    def add(self, keys: list[int], sequences: list[int], documents: list[Document]) -> None:
+        for name, (row_list, values) in _by_field(documents, len(self.draft.keys)).items():
+            if name in UNINDEXED:
+                continue
+            field, rows = self.draft.field_named(name), np.array(row_list, np.int64)
+            if name == "id":
+                self._add_ids(field, rows, values)  # type: ignore[arg-type]
+                continue
+            if name != LINKS:
+                is_text = [type(value) is str for value in values]
+                self._add_texts(field, rows[is_text], list(compress(values, is_text)))  # type: ignore[arg-type]
+            if field.column is not None:
+                field.column.add(rows, values)
+        self.draft.keys += keys
+        self.draft.sequences += sequences
+
+    def _add_ids(self, field: FieldDraft, rows: NDArray[np.int64], ids: list[str]) -> None:
+        self.draft.ids += ids
+        field.column = None
+        is_code = list(map(bool, map(_CODE.fullmatch, ids)))
+        codes = "\n".join(compress(ids, is_code)).translate(_CODE_SIGNS).lower().split()
+        self._add_texts(field, rows[is_code], codes)
+
+    def _add_texts(self, field: FieldDraft, rows: NDArray[np.int64], texts: Sequence[str]) -> None:
+        if not texts:
+            return
+        tokens = self._analyzer.analyze(texts)
+        distinct_rows, firsts, items = np.unique(rows, return_index=True, return_counts=True)
+        spans = tokens.widths + ITEM_GAP
+        starts = np.cumsum(spans) - spans
+        starts -= np.repeat(starts[firsts], items)
+        cells = field.number << FIELD_SHIFT | rows << POSITION_BITS
+        if (starts + tokens.widths).max() <= MAX_POSITION:
+            occurrences = np.repeat(cells + starts, tokens.counts)
+            occurrences += tokens.positions
+        else:
+            positions = np.repeat(starts, tokens.counts) + tokens.positions
+            occurrences = np.repeat(cells, tokens.counts) + positions.clip(max=MAX_POSITION)
+        field.runs.append(Run(tokens.terms, occurrences))
+        self._occurrences += len(occurrences)
+
+        has_tokens = np.add.reduceat(tokens.counts, firsts) > 0
+        # A text of particles alone has bigrams and no words. Length 0 would mean that it is absent.
+        words = np.add.reduceat(tokens.lengths, firsts).clip(min=1)
+        field.add_lengths(FieldLengths(distinct_rows[has_tokens], words[has_tokens]))
+
+
+def _by_field(
+    documents: list[Document], first_row: int
+) -> dict[str, tuple[list[int], list[Scalar]]]:
+    """Each field's rows and values. It is `flatten`, unrolled for plain values."""
+    fields: dict[str, tuple[list[int], list[Scalar]]] = defaultdict(lambda: ([], []))
+    plain = {str, int, float, bool}
+    for row, document in enumerate(documents, first_row):
+        for name, value in document.items():
+            if type(value) in plain:
+                rows, values = fields[name]
+                rows.append(row)
+                values.append(value)
+            elif name not in UNINDEXED:
+                for dotted_name, leaf in leaves(name, value):
+                    rows, values = fields[dotted_name]
+                    rows.append(row)
+                    values.append(leaf)
+    return fields

@@ -1,0 +1,118 @@
+"""A segment in memory, on its way to a file. Building and merging both fill one."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dotori.index.columns.builder import ColumnBuilder
+from dotori.index.postings.layout import MAX_ROW
+from dotori.index.postings.lengths import FieldLengths, pack_lengths, unpack_lengths
+from dotori.index.postings.strings import pack_strings
+from dotori.index.postings.writer import Run, count_occurrences, write_postings
+from dotori.index.segments.file import FileEntry, write_file
+
+# A segment is inverted in memory, at about 20 bytes an occurrence. These bound that memory.
+MAX_OCCURRENCES = 2**25
+MAX_ROWS = MAX_ROW // 2
+MAX_FIELDS = 100_000
+
+# Prose gets no column, which would only copy the store. A filter on it reads the store once.
+_PROSE_WORDS_PER_ROW = 16
+_PROSE_WORDS = 100_000
+
+
+class FieldFacts(NamedTuple):
+    name: str
+    documents: int
+    """The rows with text in this field."""
+    words: int
+
+
+@dataclass
+class FieldDraft:
+    number: int
+    runs: list[Run] = field(default_factory=list)
+    lengths: list[FieldLengths] = field(default_factory=list)
+    column: ColumnBuilder | None = field(default_factory=ColumnBuilder)
+    _rows: int = 0
+    _words: int = 0
+
+    def add_lengths(self, lengths: FieldLengths) -> None:
+        self.lengths.append(lengths)
+        self._rows += len(lengths.rows)
+        self._words += int(lengths.words.sum())
+        if self._words > max(_PROSE_WORDS, _PROSE_WORDS_PER_ROW * self._rows):
+            self.column = None
+
+    def all_lengths(self) -> FieldLengths:
+        nothing = FieldLengths(np.empty(0, np.int64), np.empty(0, np.int64))
+        return FieldLengths._make(map(np.concatenate, zip(nothing, *self.lengths, strict=True)))
+
+
+@dataclass
+class Draft:
+    terms: dict[str, int] = field(default_factory=dict)
+    """Numbered in order of insertion."""
+    spellings: dict[str, int] = field(default_factory=dict)
+    ids: list[str] = field(default_factory=list)
+    keys: list[int] = field(default_factory=list)
+    sequences: list[int] = field(default_factory=list)
+    fields: dict[str, FieldDraft] = field(default_factory=dict)
+
+    def field_named(self, name: str) -> FieldDraft:
+        if name not in self.fields:
+            self.fields[name] = FieldDraft(len(self.fields))
+        return self.fields[name]
+
+    def write(self, folder: Path) -> FileEntry:
+        """Write the segment's file. This uses the draft up."""
+        row_count = len(self.keys)
+        lengths = pack_lengths(self._field_and_document_lengths(), row_count)
+        runs = [run for draft in self.fields.values() for run in draft.runs]
+        for draft in self.fields.values():
+            draft.runs.clear()
+        counts = count_occurrences(runs, len(self.terms))
+        # A merge leaves behind the terms of deleted documents.
+        used = (counts > 0).tolist()
+        terms = sorted(term for term, is_used in zip(self.terms, used, strict=True) if is_used)
+        order = np.array([self.terms[term] for term in terms], np.int64)
+        spellings = sorted(word for word, number in self.spellings.items() if used[number])
+        place_of_term = np.zeros(len(counts), np.uint32)
+        place_of_term[order] = np.arange(len(order))
+        keys = np.array(self.keys, np.int64)
+
+        arrays: dict[str, NDArray[Any]] = {
+            "keys": keys,
+            "rows_by_key": np.argsort(keys).astype(np.uint32),
+            "sequences": np.array(self.sequences, np.int64),
+            "spelling_terms": place_of_term[[self.spellings[word] for word in spellings]],
+            **_named("ids", pack_strings(self.ids)),
+            **_named("dictionary", pack_strings(terms)),
+            **_named("spellings", pack_strings(spellings)),
+            **_named("lengths", lengths),
+            **_named("postings", write_postings(runs, counts, order, lengths, row_count)),
+        }
+        fields = []
+        for name, draft in [*self.fields.items(), ("", FieldDraft(-1, column=None))]:
+            rows, words = unpack_lengths(lengths, draft.number)
+            fields.append(tuple(FieldFacts(name, len(rows), int(words.sum()))))
+            if draft.column is not None:
+                arrays |= _named(f"column{draft.number}", draft.column.finish(row_count))
+        facts = {"rows": row_count, "occurrences": int(counts.sum()), "fields": fields}
+        return write_file(folder, "segment", facts, arrays)
+
+    def _field_and_document_lengths(self) -> list[FieldLengths]:
+        fields = [draft.all_lengths() for draft in self.fields.values()]
+        totals = np.zeros(len(self.keys), np.int64)
+        for name, (rows, words) in zip(self.fields, fields, strict=True):
+            if name != "id":
+                totals[rows] += words
+        rows = np.flatnonzero(totals)
+        return [*fields, FieldLengths(rows, totals[rows])]
+
+
+def _named(prefix: str, arrays: Any) -> dict[str, NDArray[Any]]:
+    return {f"{prefix}.{name}": array for name, array in arrays._asdict().items()}

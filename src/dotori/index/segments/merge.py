@@ -1,0 +1,107 @@
+"""Choose segments to merge, and join their live rows into one draft with no new analysis."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dotori.index.postings.dictionary import cursors_on_field
+from dotori.index.postings.layout import FIELD_SHIFT, MAX_POSITION, MAX_ROW, POSITION_BITS
+from dotori.index.postings.lengths import FieldLengths, unpack_lengths
+from dotori.index.postings.reader import occurrences_in
+from dotori.index.postings.strings import unpack_strings
+from dotori.index.postings.writer import Run
+from dotori.index.segments.draft import MAX_FIELDS, MAX_OCCURRENCES, MAX_ROWS, Draft, FieldDraft
+from dotori.index.segments.live import LiveSegment
+from dotori.index.segments.segment import Segment
+
+SEGMENTS_PER_TIER = 4
+MAX_DELETED_SHARE = 0.25
+
+
+def choose_merge(segments: Sequence[LiveSegment]) -> list[LiveSegment]:
+    """Some segments of about one size, or one with many deletions, or else none.
+
+    Each tier's segments are four times as large as the last's, so a document is rewritten a
+    logarithmic number of times, and a search visits a logarithmic number of segments.
+    """
+    tiers: dict[int, list[LiveSegment]] = defaultdict(list)
+    for part in sorted(segments, key=lambda part: part.size):
+        tier = tiers[int(math.log(part.size, SEGMENTS_PER_TIER))]
+        tier.append(part)
+        if len(tier) == SEGMENTS_PER_TIER and _fit_in_one(tier):
+            return tier
+    for part in segments:
+        if part.size < (1 - MAX_DELETED_SHARE) * part.segment.row_count:
+            return [part]
+    return []
+
+
+def _fit_in_one(parts: Sequence[LiveSegment]) -> bool:
+    return (
+        sum(part.size for part in parts) <= MAX_ROWS
+        and sum(part.segment.occurrence_count for part in parts) <= MAX_OCCURRENCES
+        and sum(len(part.segment.fields) for part in parts) <= MAX_FIELDS
+    )
+
+
+def merged(parts: Sequence[LiveSegment]) -> Draft:
+    """The parts' live rows, in their order."""
+    draft = Draft()
+    for part in parts:
+        segment, live = part.segment, part.live_mask()
+        new_rows = np.cumsum(live) - 1 + len(draft.keys)
+        new_terms = _add_terms(draft, segment)
+        for number, (name, _, _) in enumerate(segment.fields):
+            field = draft.field_named(name)
+            _add_text(field, segment, number, live, new_rows, new_terms)
+            _add_column(field, segment, name, live, new_rows)
+        draft.keys += segment.keys[live].tolist()
+        draft.sequences += segment.sequences[live].tolist()
+        draft.ids += np.array(unpack_strings(segment.ids), object)[live].tolist()
+    return draft
+
+
+def _add_terms(draft: Draft, segment: Segment) -> NDArray[np.uint32]:
+    terms = unpack_strings(segment.dictionary)
+    numbers = np.array([draft.terms.setdefault(t, len(draft.terms)) for t in terms], np.uint32)
+    spelled = numbers[segment.spelling_terms].tolist()
+    draft.spellings.update(zip(unpack_strings(segment.spellings), spelled, strict=True))
+    return numbers
+
+
+def _add_text(
+    field: FieldDraft,
+    segment: Segment,
+    number: int,
+    live: NDArray[np.bool_],
+    new_rows: NDArray[np.int64],
+    new_terms: NDArray[np.uint32],
+) -> None:
+    rows, words = unpack_lengths(segment.lengths, number)
+    rows, words = rows[live[rows]], words[live[rows]]
+    if len(rows) == 0:
+        return
+    field.add_lengths(FieldLengths(new_rows[rows], words))
+    cursors = cursors_on_field(segment.postings, number)
+    terms, old = occurrences_in(segment.postings, cursors, rows, expected=2 * int(words.sum()))
+    cells = field.number << FIELD_SHIFT | new_rows << POSITION_BITS
+    occurrences = cells[old >> POSITION_BITS & MAX_ROW] | old & MAX_POSITION
+    field.runs.append(Run(new_terms[terms], occurrences))
+
+
+def _add_column(
+    field: FieldDraft,
+    segment: Segment,
+    name: str,
+    live: NDArray[np.bool_],
+    new_rows: NDArray[np.int64],
+) -> None:
+    if not segment.stores_column(name):
+        field.column = None
+    if field.column is not None and (column := segment.column(name)):
+        kept = live[column.rows]
+        values = np.array(column.values, object)[column.codes[kept]]
+        field.column.add(new_rows[column.rows[kept]], values.tolist())
