@@ -5,14 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from dotori.collection import Collection, open
+    from dotori.graph import Graph
     from dotori.model.errors import DotoriError
 
-__all__ = ["Collection", "DotoriError", "open"]
+__all__ = ["Collection", "DotoriError", "Graph", "open"]
 
 # Names load on first use, so that `dotori --help` does not wait for NumPy and Numba.
 _HOMES = {
     "Collection": "dotori.collection",
     "DotoriError": "dotori.model.errors",
+    "Graph": "dotori.graph",
     "open": "dotori.collection",
 }
 

@@ -3,65 +3,131 @@
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from dotori.indexing.writes import Write
+from dotori.analysis import Word, analyzer_for
+from dotori.collection.parts import Parts, prepared_folder
+from dotori.collection.view import View
 from dotori.model.documents import Document, WriteReport, as_id
-from dotori.model.errors import NotFound
-from dotori.model.protocols import OnProblem
+from dotori.model.errors import InvalidRequest
+from dotori.model.protocols import OnProblem, Progress, silent
 from dotori.model.settings import Settings
-from dotori.store.documents import STORE_FILE, SqliteStore
+from dotori.search.results import Results
+from dotori.search.scoping import scope_of
+
+if TYPE_CHECKING:
+    from dotori.crawl import CrawlReport
+    from dotori.evaluate import EvaluationReport
+    from dotori.ingest import LoadReport
+
+Source = str | PathLike[str]
 
 
-def open(folder: str | PathLike[str], *, create: bool = True) -> "Collection":
-    """Open the collection in a folder."""
-    path = Path(folder)
-    if not create and not (path / STORE_FILE).exists():
-        raise NotFound(f"{path} is not a collection. Create it with: dotori add {path} FILE")
-    path.mkdir(parents=True, exist_ok=True)
-    return Collection(path)
+def open(folder: Source, *, create: bool = True, progress: Progress = silent) -> "Collection":
+    """Open the collection in a folder. Long work calls `progress(stage, done, total)`."""
+    return Collection(prepared_folder(folder, create), progress)
 
 
 class Collection:
-    def __init__(self, folder: Path) -> None:
+    """Documents in a folder, searchable at once. Threads and processes may share it."""
+
+    def __init__(self, folder: Path, progress: Progress = silent) -> None:
         self.folder = folder
-        self._store = SqliteStore(folder)
-
-    @property
-    def settings(self) -> Settings:
-        return self._store.settings()
-
-    def configure(self, changes: Mapping[str, Any]) -> Settings:
-        return self._store.configure(changes)
+        self._progress = progress
+        self._open_parts: Parts | None = Parts.of(folder, progress)
+        self._whole = self.view()
 
     def add(
         self, documents: Iterable[Mapping[str, Any]], *, on_problem: OnProblem | None = None
     ) -> WriteReport:
-        return Write(self._store, lambda: None, on_problem).add(documents)
+        """Add documents, or replace them by id. On return they are durable and searchable."""
+        with self._parts.indexer.writing(on_problem) as write:
+            return write.add(documents)
 
     def update(
         self, changes: Iterable[Mapping[str, Any]], *, on_problem: OnProblem | None = None
     ) -> WriteReport:
-        return Write(self._store, lambda: None, on_problem).update(changes)
+        """Change some fields of existing documents. None removes a field."""
+        with self._parts.indexer.writing(on_problem) as write:
+            return write.update(changes)
 
     def delete(self, ids: Iterable[str | int]) -> int:
-        return Write(self._store, lambda: None).delete(ids)
+        """Delete documents, and count those that existed."""
+        with self._parts.indexer.writing() as write:
+            return write.delete(ids)
 
     def get(self, id: str | int) -> Document | None:
-        return self._store.get([as_id(id)]).get(as_id(id))
+        return self._parts.store.get([as_id(id)]).get(as_id(id))
+
+    def load(self, source: Source, **options: Any) -> "LoadReport":
+        """Add the records of a file, or the files of a folder. See docs/loading.md."""
+        from dotori.ingest import LoadRequest, load
+
+        return load(self, LoadRequest.of({"source": source, **options}), self._progress)
+
+    def crawl(self, urls: str | Iterable[str], **options: Any) -> "CrawlReport":
+        """Add a site's pages, or bring them up to date. See docs/crawling.md."""
+        from dotori.crawl import CrawlRequest, crawl
+
+        return crawl(self, CrawlRequest.of({"urls": urls, **options}), self._progress)
+
+    def evaluate(self, queries: Any, qrels: Any, **options: Any) -> "EvaluationReport":
+        """Measure strategies against relevance judgments. See docs/evaluation.md."""
+        from dotori.evaluate import EvaluationRequest, evaluate
+
+        request = EvaluationRequest.of({"queries": queries, "qrels": qrels, **options})
+        return evaluate(self, request, self._progress)
+
+    def search(self, query: str = "", **options: Any) -> Results:
+        """Search, or with an empty query browse. See docs/searching.md for the options."""
+        return self._whole.search(query, **options)
+
+    def view(self, *, filter: str | None = None, fields: Iterable[str] | None = None) -> View:
+        """The documents that pass a filter, with only some fields, for a less trusted reader."""
+        return View(lambda: self._parts, scope_of(filter, fields))
+
+    def analyze(self, text: str) -> list[Word]:
+        """The words of a text, each with the tokens that this collection indexes for it."""
+        index = self._parts.embedded_index
+        return analyzer_for(*index.healing(index.snapshot).analysis).words(text)
+
+    @property
+    def settings(self) -> Settings:
+        return self._parts.store.settings()
+
+    def configure(self, changes: Mapping[str, Any]) -> Settings:
+        """Change some settings, and keep the others. See docs/settings.md."""
+        return self._parts.indexer.configure(changes)
+
+    @property
+    def fields(self) -> list[str]:
+        """The dotted names of the fields that documents have."""
+        index = self._parts.embedded_index
+        return sorted(index.healing(index.snapshot).fields)
 
     def __len__(self) -> int:
-        count = after = 0
-        while (changes := self._store.changes(after)).keys:
-            count += sum(document is not None for document in changes.documents)
-            after = changes.sequences[-1]
-        return count
+        index = self._parts.embedded_index
+        return len(index.healing(index.snapshot))
+
+    def __bool__(self) -> bool:
+        return True
 
     def close(self) -> None:
-        self._store.close()
+        if parts := self._open_parts:
+            self._open_parts = None
+            parts.close()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def __repr__(self) -> str:
+        return f"Collection({str(self.folder)!r})"
+
+    @property
+    def _parts(self) -> Parts:
+        if self._open_parts is None:
+            raise InvalidRequest(f"The collection {self.folder} is closed. Open it again.")
+        return self._open_parts

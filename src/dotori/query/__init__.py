@@ -1,1 +1,1 @@
-"""."""
+"""From what a person typed to what the index is asked."""

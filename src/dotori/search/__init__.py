@@ -1,1 +1,1 @@
-"""."""
+"""The search funnel, from a request to its results."""

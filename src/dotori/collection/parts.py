@@ -1,0 +1,55 @@
+"""The parts of an embedded collection, and their places in its folder."""
+
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from dotori.index.embedded import EmbeddedIndex
+from dotori.indexing.indexer import Indexer
+from dotori.model.errors import InvalidRequest, NotFound, StorageError
+from dotori.model.protocols import Progress, Store
+from dotori.search.searcher import Searcher
+from dotori.store.documents import STORE_FILE, SqliteStore
+
+INDEX_FOLDER = "index"
+
+
+def prepared_folder(folder: str | PathLike[str], create: bool) -> Path:
+    if not isinstance(folder, str | PathLike) or not str(folder):
+        raise InvalidRequest(f"A collection is named by the path of its folder, not by {folder!r}.")
+    path = Path(folder).expanduser().absolute()
+    try:
+        if (path / STORE_FILE).exists():
+            return path
+        if not create:
+            raise NotFound(
+                f"{folder} is not a collection. Create it with: dotori add {folder} FILE"
+            )
+        if (path / INDEX_FOLDER).exists() and not (path / STORE_FILE).exists():
+            raise StorageError(
+                f"{folder} has an {INDEX_FOLDER} folder but no {STORE_FILE}. If it was a "
+                "collection, restore that file from a backup. Otherwise choose another folder."
+            )
+        path.mkdir(parents=True, exist_ok=True)
+    except (OSError, ValueError) as error:
+        cause = "a file has that name" if isinstance(error, FileExistsError) else error
+        raise StorageError(f"{folder} cannot be a collection's folder: {cause}.") from error
+    return path
+
+
+class Parts(NamedTuple):
+    store: Store
+    embedded_index: EmbeddedIndex
+    indexer: Indexer
+    searcher: Searcher
+
+    @classmethod
+    def of(cls, folder: Path, progress: Progress) -> Self:
+        store = SqliteStore(folder)
+        index = EmbeddedIndex(folder / INDEX_FOLDER, store)
+        return cls(store, index, Indexer(store, index, progress), Searcher(store))
+
+    def close(self) -> None:
+        self.searcher.close()
+        self.embedded_index.close()
+        self.store.close()

@@ -1,0 +1,48 @@
+"""What a document must hold to match one analysed word, or one phrase."""
+
+from collections.abc import Sequence
+
+from dotori.analysis import Kind, Token, Word
+from dotori.model.conditions import Condition, Phrase, Terms, all_of, any_of
+
+
+def word_condition(word: Word, field: str | None) -> Condition:
+    """All of its parts; or its joined form; or all of its bigrams in a row."""
+    if len(word.tokens) == 1:
+        return Terms((word.tokens[0].term,), field)
+    parts = word.of_kind(Kind.WORD)
+    ways = [all_of(Terms((part.term,), field) for part in parts)] if parts else []
+    ways += [Terms((joined.term,), field) for joined in word.of_kind(Kind.JOINED)]
+    if grams := word.of_kind(Kind.GRAM):
+        # Without those of its particle, 에어팟을 also finds 에어팟프로.
+        end = max((part.end for part in parts), default=0)
+        grams = [gram for gram in grams if gram.end <= end] or grams
+        ways.append(_in_a_row([(gram, gram.position) for gram in grams], field))
+    return any_of(ways)
+
+
+def phrase_condition(words: Sequence[Word], field: str | None) -> Condition:
+    """Its words in a row. Korean matches by syllables, or by morphemes if spaced otherwise."""
+    return any_of(
+        _in_a_row(
+            [(token, word.position + token.position) for word in words for token in spell(word)],
+            field,
+        )
+        for spell in (_by_syllables, _by_morphemes)
+    )
+
+
+def _by_syllables(word: Word) -> list[Token]:
+    return word.of_kind(Kind.GRAM) or word.of_kind(Kind.WORD)
+
+
+def _by_morphemes(word: Word) -> list[Token]:
+    """Only where they spell the whole word. Otherwise a phrase would lose some of its letters."""
+    parts = word.of_kind(Kind.WORD)
+    return parts if "".join(part.spelling for part in parts) == word.text else _by_syllables(word)
+
+
+def _in_a_row(placed: Sequence[tuple[Token, int]], field: str | None) -> Condition:
+    first = placed[0][1]
+    slots = tuple((Terms((token.term,), field), position - first) for token, position in placed)
+    return Phrase(slots) if len(slots) > 1 else slots[0][0]

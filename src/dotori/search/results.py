@@ -1,0 +1,137 @@
+"""The reply to a search. Totals, documents and highlights are computed when they are read."""
+
+import secrets
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from dotori.model.documents import Document, Scalar, flatten
+from dotori.model.errors import ExpiredResults
+from dotori.model.explanation import Explanation
+from dotori.model.scope import Visible
+from dotori.model.settings import Settings
+from dotori.search.highlighter import FieldMatch, Highlighter, line_numbers, section_link
+
+Facets = dict[str, dict[Scalar, int]]
+
+
+class Page:
+    """What the hits of one reply share. Their documents are loaded together."""
+
+    def __init__(
+        self,
+        sequences: Sequence[int],
+        load_versions: Callable[[Sequence[int]], dict[int, Document]],
+        make_highlighter: Callable[[], Highlighter],
+        settings: Settings,
+        visible: Visible,
+    ) -> None:
+        self._visible = visible
+        self.settings = settings
+        self._sequences = sequences
+        self._load_versions = load_versions
+        self._make_highlighter = make_highlighter
+
+    @cached_property
+    def documents(self) -> dict[int, Document]:
+        versions = self._load_versions(self._sequences).items()
+        return {sequence: self._visible.project(document) for sequence, document in versions}
+
+    @cached_property
+    def highlighter(self) -> Highlighter:
+        return self._make_highlighter()
+
+
+class Hit:
+    explanation: Explanation | None = None
+    """With `explain=True`, a tree that adds up to the score."""
+
+    def __init__(self, id: str, score: float, sequence: int, page: Page) -> None:
+        self.id = id
+        self.score = score
+        self._sequence = sequence
+        self._page = page
+
+    @property
+    def document(self) -> Document:
+        """The version that matched, even if it has been replaced since."""
+        if self._sequence not in self._page.documents:
+            raise ExpiredResults(f'"{self.id}" has changed long since this search. Search again.')
+        return self._page.documents[self._sequence]
+
+    @cached_property
+    def highlights(self) -> dict[str, str]:
+        """For each field that matched, its best passage as HTML with <mark>."""
+        return {field: match.html for field, match in self._matches.items()}
+
+    @property
+    def title(self) -> str | None:
+        return self._first(self._page.settings.title)
+
+    @property
+    def url(self) -> str | None:
+        """The document's address. For a page with sections, that of the section that matched."""
+        url = self._first(self._page.settings.url)
+        return url and section_link(url, self.document, self._matches)
+
+    @property
+    def image(self) -> str | None:
+        return self._first(self._page.settings.image)
+
+    @property
+    def lines(self) -> list[int]:
+        """In a source file, the numbers of the lines that matched."""
+        return line_numbers(self.document, self._matches)
+
+    def to_dict(self) -> dict[str, Any]:
+        always = {name: getattr(self, name) for name in ("id", "score", "document", "highlights")}
+        optional = {name: getattr(self, name) for name in ("title", "url", "image", "lines")}
+        optional["explanation"] = self.explanation and self.explanation.to_dict()
+        return always | {name: value for name, value in optional.items() if value}
+
+    def __repr__(self) -> str:
+        return f"Hit(id={self.id!r}, score={self.score:.4f})"
+
+    @cached_property
+    def _matches(self) -> dict[str, FieldMatch]:
+        return self._page.highlighter.matches(self.document)
+
+    def _first(self, field: str) -> str | None:
+        return next((str(value) for name, value in flatten(self.document) if name == field), None)
+
+
+class Understanding(NamedTuple):
+    """How the query that ran differs from the one that was typed."""
+
+    corrected: str | None = None
+    dropped: tuple[str, ...] = ()
+
+
+class Results:
+    def __init__(
+        self, hits: list[Hit], count: Callable[[], int], facets: Facets, understood: Understanding
+    ) -> None:
+        self.hits = hits
+        self.facets = facets
+        self.corrected = understood.corrected
+        self.dropped = list(understood.dropped)
+        self._count = count
+
+    @cached_property
+    def total(self) -> int:
+        """Exactly how many hits can be paged through."""
+        return self._count()
+
+    @cached_property
+    def request_id(self) -> str:
+        return secrets.token_hex(12)
+
+    def to_dict(self) -> dict[str, Any]:
+        names = ("total", "facets", "corrected", "dropped", "request_id")
+        return {"hits": [hit.to_dict() for hit in self.hits]} | {n: getattr(self, n) for n in names}
+
+    def __iter__(self) -> Iterator[Hit]:
+        return iter(self.hits)
+
+    def __repr__(self) -> str:
+        return f"Results(total={self.total}, hits={self.hits})"
