@@ -1,6 +1,6 @@
 """A collection, as its users call it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -104,6 +104,17 @@ class Collection:
         """The dotted names of the fields that documents have."""
         index = self._parts.embedded_index
         return sorted(index.healing(index.snapshot).fields)
+
+    def rebuild(self) -> None:
+        """Build the index again from the store. The old one serves meanwhile."""
+        self._parts.embedded_index.rebuild(self._progress)
+
+    def __iter__(self) -> Iterator[Document]:
+        """Every document, as they all were when the iteration began."""
+        return self._parts.store.documents()
+
+    def __contains__(self, id: str | int) -> bool:
+        return self.get(id) is not None
 
     def __len__(self) -> int:
         index = self._parts.embedded_index

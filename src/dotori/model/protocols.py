@@ -1,6 +1,6 @@
 """The narrow interfaces between layers."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -48,6 +48,9 @@ class Store(Protocol):
         """Leave tombstones, and count the documents that existed."""
 
     def get(self, ids: Sequence[str]) -> dict[str, Document]: ...
+
+    def documents(self) -> Iterator[Document]:
+        """All of them, by key, as of one moment."""
 
     def versions(self, sequences: Sequence[int]) -> dict[int, Document]:
         """Documents as those changes wrote them. A replaced version stays for a while."""

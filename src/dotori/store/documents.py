@@ -3,7 +3,8 @@
 import sqlite3
 import time
 from bisect import bisect_right
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -77,6 +78,14 @@ class SqliteStore:
     def get(self, ids: Sequence[str]) -> dict[str, Document]:
         with self._database.reading() as connection:
             return _get(connection, ids)
+
+    def documents(self) -> Iterator[Document]:
+        everything = "SELECT body FROM documents WHERE body IS NOT NULL ORDER BY key"
+        with (
+            self._database.reading() as connection,
+            closing(connection.execute(everything)) as rows,
+        ):
+            yield from (orjson.loads(body) for (body,) in rows)
 
     def versions(self, sequences: Sequence[int]) -> dict[int, Document]:
         with self._database.reading() as connection:
