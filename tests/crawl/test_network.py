@@ -99,3 +99,11 @@ def test_headers_go_only_to_the_start_site_and_are_kept_nowhere(site, new_site, 
     assert "hunter2" not in f"{report}{request!r}{request.model_dump_json()}"
     files = [path for path in collection.folder.rglob("*") if path.is_file()]
     assert not any(b"hunter2" in path.read_bytes() for path in files)
+
+
+def test_a_copy_on_the_twin_host_takes_the_start_urls_spelling(site, crawl, collection):
+    bare, www = (f"http://{host}:{site.server_port}" for host in ("site.test", "www.site.test"))
+    site.page("/", f"{bare}/a", "/a")
+    site.page("/a")
+    assert crawl(www, network=network(lambda host: [PUBLIC])).added == 2
+    assert collection.get(f"{www}/a")

@@ -175,3 +175,11 @@ def test_pages_behind_an_error_or_a_login_are_kept_with_a_warning(site, crawl, d
 def test_a_login_box_beside_an_article_is_not_a_login_page(site, crawl):
     site.routes["/"] = f"{LOGIN_FORM}<main><p>{'Jays bury acorns in autumn. ' * 12}</main>"
     assert crawl().added == 1
+
+
+def test_single_sign_on_is_recognised_without_being_visited(site, new_site, crawl):
+    portal = new_site()
+    site.fallback = (302, {"Location": portal.url("/oauth2/authorize?state=1")}, "")
+    with pytest.raises(CrawlFailed, match="asks for a login"):
+        crawl()
+    assert not portal.requests

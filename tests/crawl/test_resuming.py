@@ -3,6 +3,8 @@ import json
 import subprocess
 import sys
 import threading
+import time
+from contextlib import closing
 
 import pytest
 
@@ -10,8 +12,9 @@ import dotori
 from dotori.crawl import CrawlRequest
 from dotori.crawl import crawl as run_crawl
 from dotori.model.errors import CrawlFailed
+from dotori.store.frontier import Frontier
 
-PAGES = 260
+PAGES = 130
 
 
 class Cancelled(Exception):
@@ -82,25 +85,23 @@ def test_pages_that_could_not_be_stored_are_not_done(site, crawl, collection, mo
 
 
 def test_a_killed_crawl_resumes(site, cli, tmp_path):
-    ids, reached, last = grow(site, PAGES), threading.Event(), f"/{PAGES - 1}"
-    # The last page never comes. By the time it is asked for, the first batch is on disk.
-    page, site.routes[last] = site.routes[last], lambda request: reached.set() or (200, {}, stall())
-    killed = threading.Event()
-
-    def stall():
-        yield b" " * killed.wait(60)
-
-    command = [sys.executable, "-m", "dotori", "crawl", "killed", site.url("/0")]
-    with subprocess.Popen(command, cwd=tmp_path) as process:
-        assert reached.wait(120)
+    ids, last, killed = grow(site, PAGES), f"/{PAGES - 1}", threading.Event()
+    # The last page does not come until the crawl is dead, so the crawl cannot finish first.
+    page, site.routes[last] = site.routes[last], lambda request: killed.wait(300) and page
+    (folder := tmp_path / "killed").mkdir()
+    command = [sys.executable, "-m", "dotori", "crawl", folder, site.url("/0"), "--timeout=300"]
+    with closing(Frontier(folder, "")) as frontier, subprocess.Popen(command) as process:
+        while not frontier.depths() and process.poll() is None:
+            time.sleep(0.01)
         process.kill()
+        process.wait()
+        done = frontier.depths().keys() - {site.url("/0")}
     killed.set()
-    site.routes[last] = page
     site.requests.clear()
     report = json.loads(cli("crawl", "killed", site.url("/0"), "--json").stdout)
     assert (report["resumed"], report["added"]) == (True, PAGES)
-    assert len(site.fetched()) < PAGES - 80
-    with dotori.open(tmp_path / "killed") as collection:
+    assert done.isdisjoint(map(site.url, site.fetched()))
+    with dotori.open(folder) as collection:
         assert len(collection) == PAGES
         assert list(map(collection.get, ids)) == uninterrupted(site, tmp_path / "whole", ids)
 

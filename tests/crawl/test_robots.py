@@ -44,8 +44,11 @@ def test_rules_for_dotori_replace_those_for_everyone(site, crawl, stored, reason
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp949"])
-def test_robots_txt_holds_however_it_was_saved(encoding):
-    rules = Rules("User-agent: *\r\n# 비공개\r\nDisallow: /private\r\n".encode(encoding))
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_robots_txt_holds_however_it_was_saved(encoding, newline):
+    lines = ["User-agent: *", "# 비공개", "Disallow: /private", "Allow: /private/lobby"]
+    rules = Rules(newline.join(lines).encode(encoding))
+    assert rules.invited == ["/private/lobby"]
     assert not rules.allows("http://site.test/private")
     assert rules.allows("http://site.test/public")
 

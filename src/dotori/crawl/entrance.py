@@ -85,7 +85,10 @@ class Entrance:
         match end := _end(trail):
             case Read(page, change) if change != "unchanged" or end.unwanted:
                 if await self._stands_in_for_site(page):
-                    return f"{start} has replaced all of the site's pages, as in an outage."
+                    return (
+                        f"{start} has replaced all of the site's pages, as in an outage. "
+                        "Try again later or, if that is for good, crawl into a new collection."
+                    )
             case Read() | Barred():
                 pass  # Sitemaps and Allow lines may lead to other pages.
             case Redirect(target) if target in trail or len(trail) > MAX_REDIRECTS:

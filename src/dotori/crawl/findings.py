@@ -46,11 +46,12 @@ class Findings:
 
     def discover(self, entry: Entry, source: str | None = None) -> None:
         url = entry.url
-        if url in self.passed_over or site_of(url) not in self.scope.sites:
+        is_new = url not in self.schedule
+        if is_new and (url in self.passed_over or site_of(url) not in self.scope.sites):
             return
         if source:
             self.sources.setdefault(url, source)
-        if url not in self.schedule and (reason := self._reason_to_pass(url)):
+        if is_new and (reason := self._reason_to_pass(url)):
             self.passed_over[url] = reason
         elif self._max_depth is not None and entry.depth > self._max_depth:
             self._too_deep.add(url)

@@ -4,6 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Set
 
 from dotori.crawl.findings import Findings
+from dotori.crawl.urls import origin_of
+
+Preference = tuple[list[bool], int, str]
+"""The least is the best id for a page."""
 
 
 def end_of(url: str, aliases: Mapping[str, str]) -> str | None:
@@ -28,9 +32,12 @@ def choose_aliases(
     aliases = dict(findings.redirects)
     declared = {end_of(url, aliases) for url in findings.canonicals.values()}
 
-    def preference(url: str) -> tuple[bool, bool, bool, int, str]:
-        is_start = url in findings.scope.starts
-        return url not in declared, url not in established, not is_start, len(url), url
+    starts = findings.scope.starts
+    origins = set(map(origin_of, starts))
+
+    def preference(url: str) -> Preference:
+        merits = url in declared, url in established, url in starts, origin_of(url) in origins
+        return [not merit for merit in merits], len(url), url
 
     # Of pages that name each other in a ring, the last to be looked at keeps its own id.
     for url in sorted(findings.canonicals, key=preference, reverse=True):
@@ -45,7 +52,7 @@ def _merge_copies(
     aliases: dict[str, str],
     findings: Findings,
     unread: Mapping[str, str],
-    preference: Callable[[str], tuple[bool, bool, bool, int, str]],
+    preference: Callable[[str], Preference],
 ) -> None:
     copies = defaultdict(list)
     for url, fingerprint in sorted({**unread, **findings.fingerprints}.items()):

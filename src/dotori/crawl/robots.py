@@ -12,10 +12,12 @@ from urllib.parse import quote_from_bytes
 from protego import Protego
 
 from dotori.crawl.fetching import AGENT, MAX_REDIRECTS, Fetcher
+from dotori.crawl.logins import leads_to_login
 from dotori.crawl.network import Unreachable
 from dotori.crawl.urls import origin_of
 
 MAX_BYTES = 512 * 2**10
+MAX_INVITATIONS = 50
 RULES_SECONDS = 24 * 3600
 FAILURE_SECONDS = 60
 SLOW_SECONDS = 5
@@ -40,7 +42,8 @@ class Rules:
         self._agent = agent
         self.delay = self._parsed.crawl_delay(agent) or 0.0
         self.sitemaps = list(self._parsed.sitemaps)
-        self.invited: list[str] = list(filter(self.allows, _ALLOWED_PATH.findall(text)))
+        paths = _ALLOWED_PATH.findall(text.replace("\r", "\n"))[:MAX_INVITATIONS]
+        self.invited: list[str] = list(filter(self.allows, paths))
         """The paths that Allow lines name: ways into a site whose start page is disallowed."""
 
     def allows(self, url: str) -> bool:
@@ -72,11 +75,15 @@ class Robots:
         return known
 
     async def _fetch(self, url: str) -> Rules:
-        for _ in range(MAX_REDIRECTS):
-            reply = await self._fetcher.get(url, MAX_BYTES)
+        for redirects in range(MAX_REDIRECTS):
+            try:
+                reply = await self._fetcher.get(url, MAX_BYTES)
+            except Unreachable as reason:
+                detour = f"robots.txt redirects to {origin_of(url)}: " if redirects else ""
+                raise Unreachable(f"{detour}{reason}") from None
             if reply.status >= 500 or reply.status == 429:
                 raise Unreachable(f"robots.txt answers HTTP {reply.status}, which forbids crawling")
-            if not reply.location:
+            if not reply.location or leads_to_login(url, reply.location):
                 return Rules(reply.body)
             url = reply.location
         return Rules(b"")
