@@ -11,9 +11,9 @@ from dotori.collection.view import View
 from dotori.model.documents import Document, WriteReport, as_id
 from dotori.model.errors import InvalidRequest
 from dotori.model.protocols import OnProblem, Progress, silent
+from dotori.model.scope import Scope
 from dotori.model.settings import Settings
-from dotori.search.results import Results
-from dotori.search.scoping import scope_of
+from dotori.results import Results
 
 if TYPE_CHECKING:
     from dotori.crawl import CrawlReport
@@ -35,7 +35,7 @@ class Collection:
         self.folder = folder
         self._progress = progress
         self._open_parts: Parts | None = Parts.of(folder, progress)
-        self._whole = self.view()
+        self._whole = View(lambda: self._parts, Scope())
 
     def add(
         self, documents: Iterable[Mapping[str, Any]], *, on_problem: OnProblem | None = None
@@ -84,7 +84,7 @@ class Collection:
 
     def view(self, *, filter: str | None = None, fields: Iterable[str] | None = None) -> View:
         """The documents that pass a filter, with only some fields, for a less trusted reader."""
-        return View(lambda: self._parts, scope_of(filter, fields))
+        return self._whole.view(filter=filter, fields=fields)
 
     def analyze(self, text: str) -> list[Word]:
         """The words of a text, each with the tokens that this collection indexes for it."""
@@ -102,8 +102,7 @@ class Collection:
     @property
     def fields(self) -> list[str]:
         """The dotted names of the fields that documents have."""
-        index = self._parts.embedded_index
-        return sorted(index.healing(index.snapshot).fields)
+        return self._whole.fields
 
     def rebuild(self) -> None:
         """Build the index again from the store. The old one serves meanwhile."""

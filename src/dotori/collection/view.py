@@ -1,12 +1,13 @@
 """The reading half of a collection, within a scope."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from dotori.collection.parts import Parts
 from dotori.model.requests import SearchRequest
 from dotori.model.scope import Scope
-from dotori.search.results import Results
+from dotori.query.scoping import narrowed
+from dotori.results import Results
 
 
 class View:
@@ -14,7 +15,18 @@ class View:
         self._parts = parts
         self._scope = scope
 
+    def view(self, *, filter: str | None = None, fields: Iterable[str] | None = None) -> "View":
+        """The documents that pass a filter, with only some fields, for a less trusted reader."""
+        return View(self._parts, narrowed(self._scope, filter, fields))
+
+    @property
+    def fields(self) -> list[str]:
+        """The dotted names of the fields that documents have."""
+        index = self._parts().embedded_index
+        return sorted(f for f in index.healing(index.snapshot).fields if f in self._scope.visible)
+
     def search(self, query: str = "", **options: Any) -> Results:
         request = SearchRequest.of({"query": query, **options})
-        _, index, _, searcher = self._parts()
+        parts = self._parts()
+        index, searcher = parts.embedded_index, parts.searcher
         return index.healing(lambda: searcher.search(index.snapshot(), request, self._scope))

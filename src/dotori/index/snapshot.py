@@ -1,22 +1,24 @@
 """The index at one moment: the segments of one manifest."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property, lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dotori.index.columns.column import Column
 from dotori.index.manifest import Manifest
 from dotori.index.matching.formulas import field_tables
 from dotori.index.matching.handles import located
 from dotori.index.matching.matcher import Matcher
 from dotori.index.matching.matches import IndexMatches
 from dotori.index.matching.sorting import extreme_values
+from dotori.index.rows import LiveRows, SegmentRows
 from dotori.index.segments.live import LiveSegment
-from dotori.index.segments.segment import Segment
+from dotori.model.conditions import Condition
 from dotori.model.documents import Scalar
-from dotori.model.retrieval import Boosts, Candidates, Retrieval
+from dotori.model.retrieval import Boosts, Candidates, Retrieval, Scoring
+
+_UNSCORED = Scoring("bm25", 0.0, 0.0, lambda field: 1.0)
 
 
 class IndexSnapshot:
@@ -44,37 +46,37 @@ class IndexSnapshot:
     def terms_starting(self, prefix: str) -> set[str]:
         return {term for segment in self._segments for term in segment.terms_starting(prefix)}
 
-    def identify(self, candidates: Candidates) -> list[tuple[str, int]]:
-        return [self._segments[place].identify(row) for place, row in located(candidates)]
+    def keys_passing(self, filter: Condition | None) -> NDArray[np.int64]:
+        if filter is None:
+            return self._rows.keys
+        matchers = map(Matcher, self.parts, self._field_tables(_UNSCORED))
+        return self._rows.keys[self._rows.by_key((m.passes(filter) for m in matchers), np.bool_)]
+
+    def rows(self) -> LiveRows:
+        return self._rows
+
+    def candidates(self, keys: NDArray[np.int64], scores: NDArray[np.float64]) -> Candidates:
+        return self._rows.candidates(keys, scores)
+
+    def identify(self, candidates: Candidates) -> tuple[list[str], list[int]]:
+        ids, sequences = [], []
+        for place, row in located(candidates):
+            id, sequence = self._segments[place].identify(row)
+            ids.append(id)
+            sequences.append(sequence)
+        return ids, sequences
 
     def values(self, candidates: Candidates, field: str) -> list[Scalar | None]:
         return extreme_values(self._segments, candidates, field, greatest=False)
+
+    @cached_property
+    def _rows(self) -> LiveRows:
+        return LiveRows(self.parts)
 
     def _boosts(self, boosts: Boosts, place: int) -> tuple[NDArray[np.float64], float]:
         segment = self._segments[place]
         known = segment.boosts
         if known is None or known[0] is not boosts:
-            values = boosts.of(_SegmentRows(segment))
+            values = boosts.of(SegmentRows(segment))
             known = segment.boosts = boosts, values, float(values.max())
         return known[1:]
-
-
-class _SegmentRows:
-    """Implements `Rows`."""
-
-    def __init__(self, segment: Segment) -> None:
-        self._segment = segment
-        self.keys = segment.keys
-
-    def numbers(self, field: str) -> NDArray[np.float64]:
-        return self._by_row(field, lambda column: column.numbers)
-
-    def times(self, field: str) -> NDArray[np.float64]:
-        return self._by_row(field, lambda column: column.times)
-
-    def _by_row(
-        self, field: str, read: Callable[[Column], NDArray[np.float64]]
-    ) -> NDArray[np.float64]:
-        if (column := self._segment.column(field)) is None:
-            return np.full(len(self.keys), np.nan)
-        return column.greatest_by_row(read(column))

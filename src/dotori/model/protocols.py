@@ -49,6 +49,9 @@ class Store(Protocol):
 
     def get(self, ids: Sequence[str]) -> dict[str, Document]: ...
 
+    def keys_of(self, ids: Sequence[str]) -> dict[str, int]:
+        """The keys of those ids that have a document, or had one."""
+
     def documents(self) -> Iterator[Document]:
         """All of them, by key, as of one moment."""
 

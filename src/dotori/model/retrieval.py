@@ -126,8 +126,17 @@ class Snapshot(Protocol):
     def terms_starting(self, prefix: str) -> set[str]:
         """The terms that start with a prefix, and those of the words that do."""
 
-    def identify(self, candidates: Candidates) -> list[tuple[str, int]]:
-        """Each candidate's id, and the sequence number of the version that matched."""
+    def keys_passing(self, filter: Condition | None) -> NDArray[np.int64]:
+        """The keys of the documents that pass a filter, ascending."""
+
+    def rows(self) -> Rows:
+        """Every document, by ascending key."""
+
+    def candidates(self, keys: NDArray[np.int64], scores: NDArray[np.float64]) -> Candidates:
+        """Documents that were found elsewhere, in the order given, less those that are gone."""
+
+    def identify(self, candidates: Candidates) -> tuple[list[str], list[int]]:
+        """The candidates' ids, and the sequence numbers of the versions that matched."""
 
     def values(self, candidates: Candidates, field: str) -> list[Scalar | None]:
         """Each candidate's least value in the field."""

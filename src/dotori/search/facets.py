@@ -7,7 +7,7 @@ from dotori.model.documents import Scalar
 from dotori.model.requests import SearchRequest
 from dotori.model.retrieval import Matches
 from dotori.model.values import sort_key
-from dotori.search.results import Facets
+from dotori.results import Facets
 
 
 def facets_of(matches: Matches, request: SearchRequest) -> Facets:

@@ -11,8 +11,8 @@ from dotori.model.retrieval import Candidates, Pair, Retrieval, Snapshot
 from dotori.model.values import group_key
 from dotori.query.planner import Plan
 from dotori.ranking import proximity
-from dotori.search.highlighter import Highlighter
-from dotori.search.marks import sought_in
+from dotori.results.highlighter import Highlighter
+from dotori.results.marks import sought_in
 
 
 class Funnel:

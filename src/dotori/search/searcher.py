@@ -12,12 +12,12 @@ from dotori.model.scope import Scope, Visible
 from dotori.model.settings import Settings
 from dotori.model.strategies import STRATEGIES, Strategy
 from dotori.query.planner import Planner
+from dotori.query.scoping import check_fields, scoped_filter
 from dotori.query.syntax import Node, Text, parse
 from dotori.ranking.weights import scoring_for
+from dotori.results import Page, Results, Understanding
 from dotori.search.facets import facets_of
 from dotori.search.funnel import Funnel
-from dotori.search.results import Hit, Page, Results, Understanding
-from dotori.search.scoping import check_fields, scoped_filter
 
 
 class _Tuning(NamedTuple):
@@ -49,14 +49,8 @@ class Searcher:
         funnel = Funnel(snapshot, request, plan, retrieval, settings.proximity * strategy.proximity)
 
         best = funnel.page()
-        identities = snapshot.identify(best)
-        sequences = [sequence for _, sequence in identities]
         highlighter = partial(funnel.highlighter, analyzer)
-        page = Page(sequences, self._store.versions, highlighter, settings, scope.visible)
-        scores = best.scores.tolist()
-        hits = [
-            Hit(id, score, at, page) for (id, at), score in zip(identities, scores, strict=True)
-        ]
+        hits = Page.hits(snapshot, best, self._store, settings, scope.visible, highlighter)
         if request.explain:
             for index, hit in enumerate(hits):
                 hit.explanation = funnel.explain(best.take(slice(index, index + 1)))

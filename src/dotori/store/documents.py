@@ -79,6 +79,11 @@ class SqliteStore:
         with self._database.reading() as connection:
             return _get(connection, ids)
 
+    def keys_of(self, ids: Sequence[str]) -> dict[str, int]:
+        with self._database.reading() as connection:
+            lookup = "SELECT id, key FROM documents WHERE id = ?"
+            return dict(filter(None, (connection.execute(lookup, [id]).fetchone() for id in ids)))
+
     def documents(self) -> Iterator[Document]:
         everything = "SELECT body FROM documents WHERE body IS NOT NULL ORDER BY key"
         with (

@@ -14,7 +14,7 @@ from dotori.cli.output import inert, out, print_json, say, warn
 from dotori.model.errors import InvalidRequest, did_you_mean
 
 if TYPE_CHECKING:
-    from dotori.search.results import Hit, Results
+    from dotori.results import Hit, Results
 
 # A query may start with a minus, as in: dotori search shop "-used laptop"
 CONTEXT_SETTINGS = {"ignore_unknown_options": True}
@@ -76,7 +76,7 @@ def command(
 def _warn_of_unknown_fields(options: dict[str, Any], known: list[str], folder: Path) -> None:
     from dotori.model.conditions import fields_in
     from dotori.model.requests import SearchRequest
-    from dotori.search.scoping import scope_of
+    from dotori.query.scoping import scope_of
 
     request = SearchRequest.of(options)
     condition = scope_of(request.filter, None).filter

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from dotori.model.conditions import And, Condition, fields_in
+from dotori.model.conditions import And, Condition, all_of, fields_in
 from dotori.model.errors import HiddenField, InvalidRequest
 from dotori.model.requests import SearchRequest
 from dotori.model.scope import Scope, Visible
@@ -12,6 +12,18 @@ def scope_of(filter: str | None, fields: Iterable[str] | None) -> Scope:
     if isinstance(fields, str):
         raise InvalidRequest("Pass a list of fields, not one str.")
     return Scope(_parsed(filter), Visible(None if fields is None else frozenset(fields)))
+
+
+def narrowed(scope: Scope, filter: str | None, fields: Iterable[str] | None) -> Scope:
+    """A scope within another. Its filter may read hidden fields, since an owner writes it."""
+    inner = scope_of(filter, fields)
+    filters = [part for part in (scope.filter, inner.filter) if part is not None]
+    outer_names, inner_names = scope.visible.names, inner.visible.names
+    visible = scope.visible if inner_names is None else inner.visible
+    if outer_names is not None and inner_names is not None:
+        names = outer_names | inner_names
+        visible = Visible(frozenset(n for n in names if n in scope.visible and n in inner.visible))
+    return Scope(all_of(filters) if filters else None, visible)
 
 
 def scoped_filter(text: str | None, scope: Scope) -> Condition | None:

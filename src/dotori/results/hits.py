@@ -1,18 +1,23 @@
-"""The reply to a search. Totals, documents and highlights are computed when they are read."""
+"""Hits and their list. Totals, documents and highlights are computed when they are read."""
 
 import secrets
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from dotori.model.documents import Document, Scalar, flatten
 from dotori.model.errors import ExpiredResults
 from dotori.model.explanation import Explanation
+from dotori.model.protocols import Store
+from dotori.model.retrieval import Candidates, Snapshot
 from dotori.model.scope import Visible
 from dotori.model.settings import Settings
-from dotori.search.highlighter import FieldMatch, Highlighter, line_numbers, section_link
+from dotori.results.highlighter import FieldMatch, Highlighter, line_numbers, section_link
 
 Facets = dict[str, dict[Scalar, int]]
+
+_OPTIONAL_PARTS = ("title", "url", "image", "lines", "reason", "sponsored")
 
 
 class Page:
@@ -22,9 +27,9 @@ class Page:
         self,
         sequences: Sequence[int],
         load_versions: Callable[[Sequence[int]], dict[int, Document]],
-        make_highlighter: Callable[[], Highlighter],
         settings: Settings,
         visible: Visible,
+        make_highlighter: Callable[[], Highlighter] | None = None,
     ) -> None:
         self._visible = visible
         self.settings = settings
@@ -38,13 +43,30 @@ class Page:
         return {sequence: self._visible.project(document) for sequence, document in versions}
 
     @cached_property
-    def highlighter(self) -> Highlighter:
-        return self._make_highlighter()
+    def highlighter(self) -> Highlighter | None:
+        return self._make_highlighter() if self._make_highlighter else None
+
+    @classmethod
+    def hits(
+        cls,
+        snapshot: Snapshot,
+        candidates: Candidates,
+        store: Store,
+        settings: Settings,
+        visible: Visible,
+        make_highlighter: Callable[[], Highlighter] | None = None,
+    ) -> list["Hit"]:
+        ids, sequences = snapshot.identify(candidates)
+        page = cls(sequences, store.versions, settings, visible, make_highlighter)
+        return list(map(Hit, ids, candidates.scores.tolist(), sequences, repeat(page)))
 
 
 class Hit:
     explanation: Explanation | None = None
     """With `explain=True`, a tree that adds up to the score."""
+    reason: str | None = None
+    """Why it is recommended, or which rule placed it."""
+    sponsored: bool = False
 
     def __init__(self, id: str, score: float, sequence: int, page: Page) -> None:
         self.id = id
@@ -85,7 +107,7 @@ class Hit:
 
     def to_dict(self) -> dict[str, Any]:
         always = {name: getattr(self, name) for name in ("id", "score", "document", "highlights")}
-        optional = {name: getattr(self, name) for name in ("title", "url", "image", "lines")}
+        optional = {name: getattr(self, name) for name in _OPTIONAL_PARTS}
         optional["explanation"] = self.explanation and self.explanation.to_dict()
         return always | {name: value for name, value in optional.items() if value}
 
@@ -94,7 +116,8 @@ class Hit:
 
     @cached_property
     def _matches(self) -> dict[str, FieldMatch]:
-        return self._page.highlighter.matches(self.document)
+        highlighter = self._page.highlighter
+        return highlighter.matches(self.document) if highlighter else {}
 
     def _first(self, field: str) -> str | None:
         return next((str(value) for name, value in flatten(self.document) if name == field), None)

@@ -8,8 +8,8 @@ from urllib.parse import quote
 from dotori.analysis import Analyzer
 from dotori.model.conditions import Phrase
 from dotori.model.documents import LINKS, SECTIONS, TEXT, Document, flatten
-from dotori.search.marks import Mark, find_marks
-from dotori.search.snippets import best_marks, snippet
+from dotori.results.marks import Mark, find_marks
+from dotori.results.snippets import best_marks, snippet
 
 MAX_HIGHLIGHTED_LENGTH = 1_000_000
 """Of one value. A match further in finds the document, and is not shown."""

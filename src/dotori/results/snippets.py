@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from html import escape
 
-from dotori.search.marks import Mark
+from dotori.results.marks import Mark
 
 SNIPPET_LENGTH = 240
 """A text of up to this many characters is shown whole."""
