@@ -1,0 +1,7 @@
+"""Recommenders over arrays. They know nothing of stores or collections."""
+
+from dotori.recommenders.candidates import Candidates, Cause
+from dotori.recommenders.history import History, Visit
+from dotori.recommenders.interactions import Interactions, Labels
+
+__all__ = ["Candidates", "Cause", "History", "Interactions", "Labels", "Visit"]
