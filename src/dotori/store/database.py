@@ -37,7 +37,7 @@ class Database:
             connection = connection or self._connect()
             yield connection
         except sqlite3.DatabaseError as error:
-            raise StorageError(f"{self.path}: {error}. {_advice(error)}".strip()) from error
+            raise _explained(self.path, error) from error
         except UnicodeEncodeError as error:
             raise InvalidRequest(f"{error.object!r:.60} is not valid Unicode text.") from error
         finally:
@@ -89,6 +89,19 @@ class Database:
                     for statement in migration:
                         connection.execute(statement)
                 connection.execute(f"PRAGMA user_version = {len(migrations)}")
+
+
+@contextmanager
+def explaining(path: Path) -> Iterator[None]:
+    """Give SQLite's errors the file's name and a way out, on a connection outside any pool."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        raise _explained(path, error) from error
+
+
+def _explained(path: Path, error: sqlite3.DatabaseError) -> StorageError:
+    return StorageError(f"{path}: {error}. {_advice(error)}".strip())
 
 
 def _advice(error: sqlite3.DatabaseError) -> str:

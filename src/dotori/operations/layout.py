@@ -1,0 +1,34 @@
+"""Which files of a collection's folder a backup holds, and which can be made again."""
+
+from pathlib import Path
+
+from dotori.store.documents import STORE_FILE
+
+DATABASE_SUFFIX = ".sqlite"
+MODELS_FOLDER = "models"
+BACKUPS_FOLDER = "backups"
+DERIVED_FOLDERS = ("index", "vectors")
+
+
+def databases_in(folder: Path) -> list[Path]:
+    """The store is last, since the others record what is already in it."""
+    return sorted(folder.glob(f"*{DATABASE_SUFFIX}"), key=lambda path: path.name == STORE_FILE)
+
+
+def models_in(folder: Path) -> list[Path]:
+    return sorted(path for path in (folder / MODELS_FOLDER).rglob("*") if path.is_file())
+
+
+def is_backed_up(name: str) -> bool:
+    """Whether a backup may hold a file of this name. No such name leads out of the folder."""
+    first, *rest = parts = name.split("/")
+    if {"", ".", ".."} & set(parts) or "\\" in name:
+        return False
+    return first == MODELS_FOLDER if rest else first.endswith(DATABASE_SUFFIX)
+
+
+def contents_of(folder: Path) -> list[Path]:
+    """All that a restore replaces. Backups, and the user's own files, stay."""
+    databases = [f"*{DATABASE_SUFFIX}{companion}" for companion in ("", "-wal", "-shm")]
+    patterns = [*databases, MODELS_FOLDER, *DERIVED_FOLDERS]
+    return [path for pattern in patterns for path in folder.glob(pattern)]

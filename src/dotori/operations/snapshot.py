@@ -1,0 +1,79 @@
+"""Copy files that other processes are writing, without making them wait."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+from dotori.model.errors import StorageError
+from dotori.model.protocols import Progress
+from dotori.operations.layout import databases_in, models_in
+from dotori.store.database import BUSY_SECONDS, explaining
+
+PAGES_PER_STEP = 1_024
+MODEL_ATTEMPTS = 100
+
+
+@contextmanager
+def snapshot(folder: Path, scratch: Path, progress: Progress) -> Iterator[dict[str, IO[bytes]]]:
+    """The files to back up, open and by name. Nothing changes them any more."""
+    # Models come first, so that none was trained on more than the databases hold.
+    with _open_models(folder) as files, ExitStack() as opened:
+        for copy in _copy_databases(folder, scratch, progress):
+            _check(copy, folder / copy.name)
+            files[copy.name] = opened.enter_context(copy.open("rb"))
+        yield files
+
+
+def _copy_databases(folder: Path, scratch: Path, progress: Progress) -> list[Path]:
+    with ExitStack() as opened:
+        # Each transaction pins a moment, and all begin before the first slow copy does.
+        sources = {path: opened.enter_context(_pinned(path)) for path in databases_in(folder)}
+        for path, source in sources.items():
+            _copy(source, scratch / path.name, progress)
+    return [scratch / path.name for path in sources]
+
+
+@contextmanager
+def _pinned(path: Path) -> Iterator[sqlite3.Connection]:
+    with explaining(path), closing(sqlite3.connect(path, timeout=BUSY_SECONDS)) as connection:
+        connection.execute("BEGIN")
+        connection.execute("SELECT count(*) FROM sqlite_schema").fetchone()
+        yield connection
+
+
+def _copy(source: sqlite3.Connection, path: Path, progress: Progress) -> None:
+    def copied(status: int, remaining: int, total: int) -> None:
+        progress(f"Copying {path.name}", total - remaining, total)
+
+    with explaining(path), closing(sqlite3.connect(path)) as copy:
+        copy.execute("PRAGMA synchronous = OFF")
+        source.backup(copy, pages=PAGES_PER_STEP, progress=copied)
+
+
+def _check(copy: Path, original: Path) -> None:
+    """A copy of a damaged file must not pass for a backup, and push out the good ones."""
+    with explaining(original), closing(sqlite3.connect(copy)) as connection:
+        if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise StorageError(f"{original} is damaged. Restore it from an earlier backup.")
+
+
+@contextmanager
+def _open_models(folder: Path) -> Iterator[dict[str, IO[bytes]]]:
+    """Training replaces files, and an open file outlives its name. So open them all at once."""
+    for _ in range(MODEL_ATTEMPTS):
+        with ExitStack() as opened:
+            files: dict[Path, IO[bytes]] = {}
+            is_whole = False
+            with suppress(FileNotFoundError):
+                files = {path: opened.enter_context(path.open("rb")) for path in models_in(folder)}
+                is_whole = list(files) == models_in(folder) and all(
+                    os.path.samestat(path.stat(), os.fstat(file.fileno()))
+                    for path, file in files.items()
+                )
+            if is_whole:
+                yield {path.relative_to(folder).as_posix(): file for path, file in files.items()}
+                return
+    raise StorageError(f"The models in {folder} keep changing. Back up when training is done.")
