@@ -1,0 +1,90 @@
+"""A caller who has been let in, and the collection as that caller may use it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from dotori.collection import Collection
+from dotori.collection.view import View
+from dotori.model.access import Grant
+from dotori.model.errors import LimitExceeded
+from dotori.model.options import Options
+from dotori.server.access.tokens import Claims
+from dotori.server.errors import Forbidden
+from dotori.server.state import Served, Worker
+
+Outcome = TypeVar("Outcome")
+Arguments = ParamSpec("Arguments")
+
+PUBLIC_LIMITS = {"limit": 250, "offset": 10_000, "facet_limit": 1_000}
+
+
+@dataclass(frozen=True)
+class Caller:
+    worker: Worker
+    served: Served
+    grant: Grant | None
+    """None for the admin."""
+    claims: Claims | None = None
+
+    @property
+    def name(self) -> str:
+        return self.served.name
+
+    @property
+    def is_public(self) -> bool:
+        return self.grant is not None and self.grant.is_public
+
+    @property
+    def user(self) -> str | None:
+        """The user that a signed token vouches for."""
+        return self.claims.sub if self.claims else None
+
+    @property
+    def collection(self) -> Collection:
+        """All of it, whatever the caller's scope. Public actions read `view` instead."""
+        return self.served.collection
+
+    @property
+    def view(self) -> View:
+        view = self.collection.view()
+        for scope in (self.grant, self.claims):
+            if scope and (scope.filter is not None or scope.fields is not None):
+                view = view.view(filter=scope.filter, fields=scope.fields)
+        return view
+
+    def acting_for(self, user: str | int | None) -> str | None:
+        """Whose request this is. Only a secret key is believed when it names a user."""
+        named = None if user is None else str(user)
+        if not self.is_public:
+            return named
+        if named not in (None, self.user):
+            raise Forbidden(
+                "Only a secret key may name a user. In a browser, send a token that your backend "
+                "has signed for that user."
+            )
+        return self.user
+
+    def arguments(self, request: Options) -> dict[str, Any]:
+        """A typed request as the library's keyword arguments, held to what this caller may ask."""
+        given = {name: getattr(request, name) for name in request.model_fields_set}
+        if "user" in type(request).model_fields:
+            given["user"] = self.acting_for(given.get("user"))
+        for name, most in PUBLIC_LIMITS.items() if self.is_public else ():
+            if given.get(name, 0) > most:
+                raise LimitExceeded(f"Without a secret key, {name} may be {most:,} at most.")
+        return given
+
+    async def write(
+        self,
+        change: Callable[Concatenate[Collection, Arguments], Outcome],
+        *arguments: Arguments.args,
+        **options: Arguments.kwargs,
+    ) -> Outcome:
+        """Have the writer call `change(collection, ...)`. It must be an importable function."""
+        return await self.worker.writer.run(self.name, partial(_call, change, arguments, options))
+
+
+def _call(change: Callable[..., Any], arguments: Any, options: Any, collection: Collection) -> Any:
+    return change(collection, *arguments, **options)

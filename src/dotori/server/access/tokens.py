@@ -1,0 +1,61 @@
+"""User tokens: JSON Web Tokens that an application's backend signs for one of its users."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import jwt
+from pydantic import BeforeValidator, ConfigDict, Field
+
+from dotori.model.access import Key
+from dotori.model.options import Options
+from dotori.model.settings import FieldName
+from dotori.server.errors import ExpiredToken, Unauthorized
+
+
+def _as_text(value: Any) -> Any:
+    return str(value) if type(value) is int else value
+
+
+class InvalidClaims(Unauthorized):
+    def __str__(self) -> str:
+        return f"The token's claims are wrong. {super().__str__()}"
+
+
+class Claims(Options):
+    """An unknown claim is refused, since a misspelt `filter` would otherwise show everything."""
+
+    model_config = ConfigDict(extra="forbid")
+    error = InvalidClaims
+
+    iss: str
+    """The id of the public key whose rights it narrows."""
+    sub: Annotated[str, Field(min_length=1), BeforeValidator(_as_text)]
+    """The user's id."""
+    exp: float
+    filter: Annotated[str, Field(pattern=r"\S")] | None = None
+    fields: tuple[FieldName, ...] | None = None
+    iat: float | None = None
+    nbf: float | None = None
+    jti: str | None = None
+
+
+def is_token(credential: str) -> bool:
+    return credential.count(".") == 2
+
+
+def verify(token: str, signer: Callable[[str], tuple[Key, str] | None]) -> tuple[Key, Claims]:
+    try:
+        issuer = jwt.decode(token, options={"verify_signature": False}).get("iss")
+        if not (isinstance(issuer, str) and issuer.isascii() and (found := signer(issuer))):
+            raise Unauthorized(
+                'The token\'s "iss" is not the id of a public key of this collection.'
+            )
+        key, secret = found
+        # A backend's clock may be ahead of ours, and its user ids may be numbers.
+        claims = jwt.decode(token, secret, ["HS256"], {"verify_iat": False, "verify_sub": False})
+    except jwt.ExpiredSignatureError:
+        raise ExpiredToken("The token has expired. Get a new one from the application.") from None
+    except jwt.InvalidTokenError as error:
+        advice = "Sign it by HS256 with the key's signing secret"
+        raise Unauthorized(f"The token is not valid ({error}). {advice}.") from None
+    return key, Claims.of(claims)

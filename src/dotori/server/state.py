@@ -1,0 +1,58 @@
+"""What the main process hands to each worker, and what a worker opens from it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from starlette.requests import HTTPConnection
+
+import dotori
+from dotori.collection import Collection
+from dotori.server.access.rates import RateLimiter
+from dotori.server.options import ServeOptions
+from dotori.server.writer import WriterClient
+from dotori.store.keys import KeyStore
+
+
+@dataclass(frozen=True)
+class Deployment:
+    options: ServeOptions
+    folders: Mapping[str, Path]
+    scratch: Path
+    """A temporary folder that lasts as long as the server."""
+    writer_address: str
+    rates: RateLimiter
+    admin_digest: str | None
+    """Of the admin key from the environment. Otherwise the first folder holds the digest."""
+
+
+class Served(NamedTuple):
+    name: str
+    collection: Collection
+    keys: KeyStore
+
+
+class Worker:
+    def __init__(self, deployment: Deployment) -> None:
+        self.deployment = deployment
+        self.options = deployment.options
+        self.writer = WriterClient(deployment.writer_address)
+        self.served = {
+            name: Served(name, dotori.open(folder, create=False), KeyStore(folder))
+            for name, folder in deployment.folders.items()
+        }
+        self.is_warm = False
+
+    def admin_digest(self) -> str | None:
+        return self.deployment.admin_digest or next(iter(self.served.values())).keys.admin_digest()
+
+    def close(self) -> None:
+        for served in self.served.values():
+            served.collection.close()
+            served.keys.close()
+
+
+def worker_of(request: HTTPConnection) -> Worker:
+    worker: Worker = request.state.worker
+    return worker

@@ -1,0 +1,91 @@
+"""A real `dotori serve` process on a free loopback port."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+
+import httpx
+
+ADMIN_KEY = "the-admin-key-of-the-tests"
+PATIENCE_SECONDS = 240
+
+
+class Server:
+    """Use it in a `with` block. `admin` is an httpx client that sends the admin key."""
+
+    def __init__(self, *arguments, command="serve", admin_key=ADMIN_KEY, env=None, **popen):
+        self._output = tempfile.NamedTemporaryFile("ab")  # noqa: SIM115
+        self._clients = []
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "dotori", command, "--port", "0", *map(str, arguments)],
+            env={**os.environ, "DOTORI_ADMIN_KEY": admin_key or "", **(env or {})},
+            stdin=subprocess.DEVNULL,
+            stdout=self._output,
+            stderr=self._output,
+            **popen,
+        )
+        try:
+            self.url = self.wait_for(lambda: re.search(r"http://[\d.]+:\d+", self.output))[0]
+            self.admin = self.client(admin_key)
+            self.wait_for(lambda: self.admin.get("/health").is_success)
+        except BaseException:
+            self.kill()
+            raise
+
+    @property
+    def output(self):
+        """All that it has printed and logged."""
+        with open(self._output.name, encoding="utf-8") as text:  # noqa: PTH123
+            return text.read()
+
+    def client(self, key=None):
+        headers = {"Authorization": f"Bearer {key}"} if key else {}
+        self._clients.append(
+            httpx.Client(
+                base_url=self.url,
+                headers=headers,
+                timeout=PATIENCE_SECONDS,
+                trust_env=False,
+                verify=False,  # There is no TLS here, and loading the certificates is slow.
+            )
+        )
+        return self._clients[-1]
+
+    def create_key(self, collection, **options):
+        """The reply has `key`, `id` and, for a public key, `signing_secret`."""
+        reply = self.admin.post(f"/collections/{collection}/keys", json=options)
+        return reply.raise_for_status().json()
+
+    def wait_for(self, condition):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not (outcome := condition()):
+            assert self.process.poll() is None, f"The server ended:\n{self.output}"
+            assert time.monotonic() < deadline, f"Waited in vain:\n{self.output}"
+            time.sleep(0.02)
+        return outcome
+
+    def stop(self):
+        """Shut it down gracefully, and give its exit status."""
+        self.process.terminate()
+        return self.process.wait(PATIENCE_SECONDS)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        for client in self._clients:
+            client.close()
+        try:
+            self.stop()
+        finally:
+            self.kill()
+            if exception[0]:
+                print(self.output[-10_000:])
+            self._output.close()
