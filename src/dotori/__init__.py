@@ -4,11 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from dotori.collection import Collection, open
+    from dotori.collection import Collection, open, restore
     from dotori.graph import Graph
     from dotori.model.errors import DotoriError
 
-__all__ = ["Collection", "DotoriError", "Graph", "open"]
+__all__ = ["Collection", "DotoriError", "Graph", "open", "restore"]
 
 # Names load on first use, so that `dotori --help` does not wait for NumPy and Numba.
 _HOMES = {
@@ -16,6 +16,7 @@ _HOMES = {
     "DotoriError": "dotori.model.errors",
     "Graph": "dotori.graph",
     "open": "dotori.collection",
+    "restore": "dotori.collection",
 }
 
 

@@ -1,5 +1,5 @@
 """The facade: it wires the parts together, and holds no logic."""
 
-from dotori.collection.facade import Collection, open
+from dotori.collection.facade import Collection, open, restore
 
-__all__ = ["Collection", "open"]
+__all__ = ["Collection", "open", "restore"]

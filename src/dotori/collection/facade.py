@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from dotori.crawl import CrawlReport
     from dotori.evaluate import EvaluationReport
     from dotori.ingest import LoadReport
+    from dotori.learn.report import TrainingReport
+    from dotori.operations import BackupReport, ExportReport, RestoreReport
 
 Source = str | PathLike[str]
 
@@ -26,6 +28,20 @@ Source = str | PathLike[str]
 def open(folder: Source, *, create: bool = True, progress: Progress = silent) -> "Collection":
     """Open the collection in a folder. Long work calls `progress(stage, done, total)`."""
     return Collection(prepared_folder(folder, create), progress)
+
+
+def restore(
+    folder: Source, backup: Source, *, overwrite: bool = False, progress: Progress = silent
+) -> "RestoreReport":
+    """Bring a collection back from a backup. See docs/operations.md."""
+    from dotori import operations
+
+    def try_out(unpacked: Path) -> int:
+        with open(unpacked, create=False, progress=progress) as collection:
+            return len(collection)
+
+    request = {"folder": folder, "backup": backup, "overwrite": overwrite}
+    return operations.restore(operations.RestoreRequest.of(request), try_out, progress)
 
 
 class Collection:
@@ -82,6 +98,18 @@ class Collection:
         """Search, or with an empty query browse. See docs/searching.md for the options."""
         return self._whole.search(query, **options)
 
+    def train(self, **options: Any) -> "TrainingReport":
+        """Fit the recommenders, validate them, and promote what wins. See docs/training.md."""
+        from dotori.collection.training import train
+
+        return train(self.folder, self._parts, options, self._progress)
+
+    def rollback(self) -> int:
+        """Serve the previously promoted models again, and return their version."""
+        from dotori.collection.training import rollback
+
+        return rollback(self.folder)
+
     def view(self, *, filter: str | None = None, fields: Iterable[str] | None = None) -> View:
         """The documents that pass a filter, with only some fields, for a less trusted reader."""
         return self._whole.view(filter=filter, fields=fields)
@@ -107,6 +135,19 @@ class Collection:
     def rebuild(self) -> None:
         """Build the index again from the store. The old one serves meanwhile."""
         self._parts.embedded_index.rebuild(self._progress)
+
+    def backup(self, target: Source | None = None, **options: Any) -> "BackupReport":
+        """Copy the collection into one file, while it is in use. See docs/operations.md."""
+        from dotori.operations import BackupRequest, backup
+
+        return backup(self.folder, BackupRequest.of({"target": target, **options}), self._progress)
+
+    def export(self, target: Source, **options: Any) -> "ExportReport":
+        """Write the documents, events and settings as plain files. See docs/operations.md."""
+        from dotori.operations import ExportRequest, export
+
+        request = ExportRequest.of({"target": target, **options})
+        return export(self, (), self.settings, request, self._progress)
 
     def __iter__(self) -> Iterator[Document]:
         """Every document, as they all were when the iteration began."""

@@ -8,6 +8,7 @@ from dotori.index.embedded import EmbeddedIndex
 from dotori.indexing.indexer import Indexer
 from dotori.model.errors import InvalidRequest, NotFound, StorageError
 from dotori.model.protocols import Progress, Store
+from dotori.operations import finish_restore
 from dotori.search.searcher import Searcher
 from dotori.store.documents import STORE_FILE, SqliteStore
 
@@ -19,6 +20,7 @@ def prepared_folder(folder: str | PathLike[str], create: bool) -> Path:
         raise InvalidRequest(f"A collection is named by the path of its folder, not by {folder!r}.")
     path = Path(folder).expanduser().absolute()
     try:
+        finish_restore(path)
         if (path / STORE_FILE).exists():
             return path
         if not create:

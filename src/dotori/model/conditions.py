@@ -42,6 +42,13 @@ class Exists:
 
 
 @dataclass(frozen=True, slots=True)
+class Keys:
+    """These very documents."""
+
+    keys: frozenset[int]
+
+
+@dataclass(frozen=True, slots=True)
 class And:
     parts: tuple["Condition", ...]
 
@@ -56,7 +63,7 @@ class Not:
     part: "Condition"
 
 
-Condition = Terms | Phrase | OneOf | Range | Exists | And | Or | Not
+Condition = Terms | Phrase | OneOf | Range | Exists | Keys | And | Or | Not
 
 EVERYTHING = And(())
 NOTHING = Or(())

@@ -37,23 +37,32 @@ def _as_text(value: Any) -> Any:
     return str(value) if type(value) is int else value
 
 
+_LISTED = BeforeValidator(_as_list, json_schema_input_type=str | list[str])
 SortFields = tuple[Annotated[SortField, BeforeValidator(_as_sort_field)], ...]
+Query = Annotated[str, Field(max_length=MAX_QUERY_LENGTH)]
+Filter = Annotated[str, Field(max_length=MAX_FILTER_LENGTH)]
 Edges = Annotated[tuple[float, ...], Field(min_length=1, max_length=1_000)]
 
 
 class SearchRequest(Options):
-    query: Annotated[str, Field(max_length=MAX_QUERY_LENGTH)] = ""
+    query: Query = ""
     limit: Annotated[int, Field(ge=0)] = 10
     offset: Annotated[int, Field(ge=0)] = 0
-    filter: Annotated[str, Field(max_length=MAX_FILTER_LENGTH)] | None = None
-    sort: Annotated[SortFields, BeforeValidator(_as_list), Field(max_length=10)] = ()
-    facets: Annotated[tuple[FieldName, ...], BeforeValidator(_as_list), Field(max_length=100)] = ()
+    filter: Filter | None = None
+    sort: Annotated[SortFields, _LISTED, Field(max_length=10)] = ()
+    facets: Annotated[tuple[FieldName, ...], _LISTED, Field(max_length=100)] = ()
     facet_limit: Annotated[int, Field(ge=1)] = 1_000
     ranges: Annotated[dict[FieldName, Edges], Field(max_length=100)] | None = None
     """For each numeric field, the edges of the ranges to count."""
     group_by: FieldName | None = None
     match: Literal["any", "all"] | None = None
     syntax: Literal["operators", "plain"] = "operators"
+    typos: bool = True
+    """Whether a word that no document holds may be respelled."""
+    prefix: bool = False
+    """Whether the last word may be unfinished."""
+    relax: bool = False
+    """Whether to drop words until something matches."""
     strategy: str = "default"
     user: Annotated[str | None, BeforeValidator(_as_text)] = None
     explain: bool = False
@@ -84,3 +93,9 @@ class SearchRequest(Options):
         """The fields that it sorts, counts or groups by."""
         grouping = [self.group_by] if self.group_by else []
         return {*self.facets, *(self.ranges or ()), *(field for field, _ in self.sort), *grouping}
+
+
+class SuggestRequest(Options):
+    query: Query = ""
+    limit: Annotated[int, Field(ge=0, le=100)] = 10
+    filter: Filter | None = None

@@ -11,6 +11,8 @@ from pydantic import Field, field_validator
 from dotori.model.documents import patched
 from dotori.model.errors import InvalidSettings, did_you_mean
 from dotori.model.options import Options
+from dotori.model.page import PageSettings
+from dotori.model.semantic import Semantic
 
 FieldName = Annotated[str, Field(min_length=1)]
 Weight = Annotated[float, Field(ge=0, le=1_000)]
@@ -38,6 +40,9 @@ class Settings(Options):
     user_words: tuple[Annotated[str, Field(min_length=1, max_length=200)], ...] = ()
     """Korean words that the analyser must keep whole, or split at the spaces given."""
 
+    page: PageSettings = PageSettings()
+    semantic: Semantic = Semantic()
+
     @field_validator("language")
     @classmethod
     def _has_stemmer(cls, language: str) -> str:
@@ -59,6 +64,11 @@ class Settings(Options):
     @property
     def title(self) -> str:
         return self.title_field or "title"
+
+    @property
+    def titles(self) -> tuple[str, ...]:
+        """The title field, and those of its translations."""
+        return self.title, f"{self.title}_ko", f"{self.title}_en"
 
     @property
     def url(self) -> str:

@@ -16,7 +16,7 @@ def scoring_for(settings: Settings, strategy: Strategy, visible: Visible) -> Sco
         # Every address holds "https" or "jpg", which nobody means to find.
         settings.url: 0.0,
         settings.image: 0.0,
-        settings.title: TITLE_WEIGHT,
+        **dict.fromkeys(settings.titles, TITLE_WEIGHT),
         "id": TITLE_WEIGHT,
         **settings.weights,
     }

@@ -13,7 +13,7 @@ from dotori.index.postings.layout import MAX_ROW, POSITION_BITS, Records
 from dotori.index.postings.reader import occurrences_in, rows_among, rows_in
 from dotori.index.postings.writer import Run
 from dotori.index.segments.live import LiveSegment
-from dotori.model.conditions import And, Condition, Not, Or, Phrase, Terms
+from dotori.model.conditions import And, Condition, Keys, Not, Or, Phrase, Terms
 
 Mask = NDArray[np.bool_]
 RowList = NDArray[np.int64]
@@ -70,6 +70,10 @@ class Matcher:
                 return self._any(parts, within, size)
             case Not(part):
                 return ~self.passes(part, within)
+            case Keys(keys):
+                found = np.zeros(self.segment.row_count, np.bool_)
+                found[self.segment.rows_of(np.fromiter(keys, np.int64, len(keys)))] = True
+                return found if within is None else found[within]
         if (column := self.segment.column(condition.field)) is None:
             return np.zeros(size, np.bool_)
         return passing_rows(column, condition)[slice(None) if within is None else within]
@@ -84,6 +88,8 @@ class Matcher:
                 return float(64 * (cursors["end_block"] - cursors["first_block"]).sum())
             case Phrase(slots):
                 return min(self.estimate(terms) for terms, _ in slots)
+            case Keys(keys):
+                return len(keys)
             case And(parts):
                 return min(map(self.estimate, parts), default=math.inf)
             case Or(parts):
