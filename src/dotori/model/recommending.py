@@ -1,0 +1,51 @@
+"""The typed requests of the recommendation operations, and the reasons in their replies."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from dotori.model.options import Options
+from dotori.model.requests import MAX_DEPTH, MAX_FILTER_LENGTH
+from dotori.model.reranking import Id, OneOrSeveral
+
+MAX_HISTORY = 10_000
+
+Phrase = Annotated[str, Field(max_length=200)]
+
+
+class ListRequest(Options):
+    user: Id | None = None
+    limit: Annotated[int, Field(ge=0)] = 10
+    offset: Annotated[int, Field(ge=0)] = 0
+    filter: Annotated[str, Field(max_length=MAX_FILTER_LENGTH)] | None = None
+
+    @model_validator(mode="after")
+    def _is_within_reach(self) -> Self:
+        if self.offset + self.limit > MAX_DEPTH:
+            raise ValueError(f"offset plus limit may be {MAX_DEPTH:,} at most")
+        return self
+
+
+class RecommendRequest(ListRequest):
+    history: Annotated[tuple[Id, ...], OneOrSeveral, Field(max_length=MAX_HISTORY)] = ()
+    """Items that the visitor has shown interest in, oldest first, after any tracked events."""
+    interests: Annotated[tuple[Phrase, ...], OneOrSeveral, Field(max_length=50)] = ()
+    """Words that a newcomer chose, such as categories. They are sought in the documents."""
+    context: Annotated[dict[Phrase, Phrase | bool | int | float], Field(max_length=20)] | None = (
+        None
+    )
+    strategy: str = "default"
+
+
+class SimilarRequest(ListRequest):
+    id: Id
+    strategy: Literal["default", "content", "image"] = "default"
+
+
+class BoughtTogetherRequest(ListRequest):
+    id: Annotated[tuple[Id, ...], OneOrSeveral, Field(min_length=1, max_length=100)]
+    """One item, or all those in a cart."""
+
+
+class BuyAgainRequest(ListRequest):
+    user: Id

@@ -1,0 +1,7 @@
+"""Events and logged requests, in a file of their own so that they never hold up documents."""
+
+from dotori.store.events.requests import RequestLog, Shown
+from dotori.store.events.store import EventStore
+from dotori.store.events.writing import Batch
+
+__all__ = ["Batch", "EventStore", "RequestLog", "Shown"]

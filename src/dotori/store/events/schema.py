@@ -1,0 +1,74 @@
+"""The tables of events.sqlite, and the keys that stand for names in them."""
+
+import sqlite3
+from collections.abc import Iterable
+from typing import Literal
+
+EVENTS_FILE = "events.sqlite"
+
+NameTable = Literal["users", "items", "baskets", "contexts"]
+
+MIGRATIONS = [
+    [
+        # `sequence` is the last number given out. `revision` counts changes to stored events.
+        # Documents with keys above `established` came after the first events, and so are new.
+        "CREATE TABLE state AS SELECT 0 AS sequence, 0 AS revision, NULL AS established",
+        *(
+            f"CREATE TABLE {table} (key INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE)"
+            for table in ("users", "items", "baskets", "contexts")
+        ),
+        """CREATE TABLE events (
+            sequence INTEGER PRIMARY KEY, user INTEGER NOT NULL, fingerprint INTEGER,
+            item INTEGER NOT NULL, type INTEGER NOT NULL,
+            milliseconds INTEGER NOT NULL, timed INTEGER NOT NULL,
+            rating NUMERIC, quantity NUMERIC, value NUMERIC, duration NUMERIC,
+            basket INTEGER NOT NULL, context INTEGER NOT NULL, request_id TEXT, id TEXT
+        )""",
+        # One index both finds a user's history and refuses duplicates.
+        "CREATE UNIQUE INDEX events_by_user ON events (user, fingerprint)",
+        "CREATE INDEX events_by_request ON events (request_id) WHERE request_id IS NOT NULL",
+        "CREATE TABLE ratings (rating REAL PRIMARY KEY, count INTEGER NOT NULL) WITHOUT ROWID",
+        """CREATE TABLE requests (
+            id TEXT NOT NULL UNIQUE, timestamp REAL NOT NULL, user TEXT,
+            kind TEXT NOT NULL, query TEXT, strategy TEXT NOT NULL, offset INTEGER NOT NULL,
+            trial TEXT, items TEXT NOT NULL, details TEXT NOT NULL
+        )""",
+        "CREATE INDEX requests_by_user ON requests (user)",
+        "CREATE INDEX requests_by_age ON requests (timestamp)",
+        "CREATE INDEX requests_by_trial ON requests (trial) WHERE trial IS NOT NULL",
+        "CREATE TABLE trials (item TEXT PRIMARY KEY, shown INTEGER NOT NULL) WITHOUT ROWID",
+    ]
+]
+
+
+def key_of(connection: sqlite3.Connection, table: NameTable, name: str) -> int | None:
+    row = connection.execute(f"SELECT key FROM {table} WHERE name = ?", [name]).fetchone()
+    return row[0] if row else None
+
+
+def interned(
+    connection: sqlite3.Connection, table: NameTable, names: Iterable[str | None]
+) -> list[int]:
+    """The key of each name, which a new name is given here. None has 0."""
+    names = list(names)
+    keys = dict.fromkeys(names, 0)
+    insert = f"INSERT INTO {table} (name) VALUES (?)"
+    for name in filter(None, keys):
+        key = key_of(connection, table, name) or connection.execute(insert, [name]).lastrowid
+        keys[name] = key or 0
+    return [keys[name] for name in names]
+
+
+def names_of(connection: sqlite3.Connection, table: NameTable, keys: list[int]) -> dict[int, str]:
+    lookup = f"SELECT t.key, name FROM json_each(?) JOIN {table} AS t ON t.key = value"
+    return dict(connection.execute(lookup, [str(keys)]))
+
+
+def count_ratings(connection: sqlite3.Connection, sign: int, where: str, *values: object) -> None:
+    """Add some events to the tally that tells the rating scale, or with -1 take them from it."""
+    connection.execute(
+        f"""INSERT INTO ratings SELECT round(rating, 1), {sign} * count(*) FROM events
+        WHERE rating IS NOT NULL AND {where} GROUP BY 1
+        ON CONFLICT DO UPDATE SET count = count + excluded.count""",
+        values,
+    )
