@@ -1,0 +1,76 @@
+"""What a task needs that is not in its row: an uploaded file, or secret options.
+
+They lie outside the database, so that no listing or backup holds them, and go when the task ends.
+"""
+
+import shutil
+import time
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from dotori.model.errors import InvalidRequest, NotFound
+from dotori.operations.disk import durable, explained, sync_folder
+from dotori.store.tasks import Task
+
+TASKS_FOLDER = "tasks"
+SECRETS_FILE = "secrets.json"
+UPLOAD_FOLDER = "upload"
+
+MAX_NAME_BYTES = 255
+ABANDONED_SECONDS = 86_400
+
+
+class Attachments:
+    def __init__(self, collection: Path) -> None:
+        self._folder = collection / TASKS_FOLDER
+
+    def save_secrets(self, id: str, options: dict[str, Any]) -> None:
+        self._save(self._folder / id / SECRETS_FILE, [orjson.dumps(options)])
+
+    def save_upload(self, id: str, name: str, content: Iterable[bytes]) -> Path:
+        is_plain = name.isprintable() and not set(name) & set("/\\") and name.strip(". ")
+        if not is_plain or len(name.encode()) > MAX_NAME_BYTES:
+            raise InvalidRequest(f'{name!r:.60} is not a plain file name, such as "products.csv".')
+        self._save(path := self.upload_folder(id) / name, content)
+        return path
+
+    def upload_folder(self, id: str) -> Path:
+        return self._folder / id / UPLOAD_FOLDER
+
+    def options_of(self, task: Task) -> dict[str, Any]:
+        """With the secrets in place of their masks."""
+        if not task.has_secrets:
+            return task.options
+        try:
+            secrets = self._folder / (task.schedule or task.id) / SECRETS_FILE
+            return dict(orjson.loads(secrets.read_bytes()))
+        except FileNotFoundError:
+            raise NotFound(
+                "The task's secret options are gone, since backups leave them out. "
+                f"{'Schedule' if task.schedule else 'Submit'} it again."
+            ) from None
+
+    def discard(self, id: str) -> None:
+        shutil.rmtree(self._folder / id, ignore_errors=True)
+
+    def sweep(self, in_use: Collection[str]) -> None:
+        """Discard what crashes left. A recent folder may be an upload that has no task yet."""
+        for folder in self._folder.glob("[0-9a-f]" * 12):
+            with suppress(FileNotFoundError):
+                changed = max(path.stat().st_mtime for path in [folder, *folder.rglob("*")])
+                if folder.name not in in_use and changed < time.time() - ABANDONED_SECONDS:
+                    self.discard(folder.name)
+
+    def _save(self, path: Path, content: Iterable[bytes]) -> None:
+        with explained(f"{self._folder} cannot be written"):
+            self._folder.mkdir(mode=0o700, exist_ok=True)
+            path.parent.mkdir(parents=True)
+            with durable(path) as file:
+                file.writelines(content)
+            for folder in path.parents:
+                if folder.is_relative_to(self._folder.parent):
+                    sync_folder(folder)

@@ -1,0 +1,53 @@
+"""The work that a task can be."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from dotori.collection import Collection
+from dotori.crawl import CrawlRequest, Network, crawl
+from dotori.ingest import LoadRequest
+from dotori.model.errors import InvalidRequest, did_you_mean
+from dotori.model.options import Options
+from dotori.model.protocols import Progress
+from dotori.operations import BackupRequest
+
+
+class Job(NamedTuple):
+    """One attempt at a task."""
+
+    collection: Collection
+    options: dict[str, Any]
+    progress: Progress
+    allow_private: bool
+    is_resumed: bool
+
+
+class Kind(NamedTuple):
+    request: type[Options]
+    run: Callable[[Job], Any]
+    """Returns a report. After a crash it is called again, so it must be safe to repeat."""
+
+
+class RebuildRequest(Options):
+    """A rebuild has no options."""
+
+
+def _crawl(job: Job) -> Any:
+    # `resume=False` discards an older crawl's frontier, and never this task's own.
+    request = CrawlRequest.of(job.options | ({"resume": True} if job.is_resumed else {}))
+    return crawl(job.collection, request, job.progress, network=Network(job.allow_private))
+
+
+KINDS = {
+    "backup": Kind(BackupRequest, lambda job: job.collection.backup(**job.options)),
+    "crawl": Kind(CrawlRequest, _crawl),
+    "load": Kind(LoadRequest, lambda job: job.collection.load(**job.options).as_json()),
+    "rebuild": Kind(RebuildRequest, lambda job: job.collection.rebuild()),
+}
+
+
+def kind_named(name: str) -> Kind:
+    if name not in KINDS:
+        hint = did_you_mean(name, KINDS) or f" Known: {', '.join(KINDS)}."
+        raise InvalidRequest(f"{name!r:.60} is not a kind of task.{hint}")
+    return KINDS[name]

@@ -1,0 +1,114 @@
+"""Run a collection's tasks in order, each in a process of its own."""
+
+import logging
+import threading
+import time
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock, Timeout
+
+from dotori.store.tasks import Task, TaskError, TaskStore
+from dotori.tasks.attachments import Attachments
+from dotori.tasks.child import Child
+
+LOCK_FILE = "tasks.lock"
+
+POLL_SECONDS = 0.1
+RETRY_SECONDS = 5.0
+TIDY_SECONDS = 3_600.0
+MAX_CRASHES = 5
+
+log = logging.getLogger(__name__)
+
+
+class Runner:
+    """Several processes may each start one. One leads, and another takes over if it dies."""
+
+    def __init__(self, folder: Path, *, allow_private: bool = False) -> None:
+        self._folder = folder.absolute()
+        self._allow_private = allow_private
+        self._store = TaskStore(self._folder)
+        self._attachments = Attachments(self._folder)
+        self._lead = FileLock(self._folder / LOCK_FILE, thread_local=False)
+        self._child: Child | None = None
+        self._tidy_at = 0.0
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="dotori-tasks", daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        """A task that is under way goes back to the head of the queue."""
+        self._stopping.set()
+        self._thread.join()
+        try:
+            if self._child:
+                self._child.close()
+                self._store.interrupt(self._child.task.id, crashed=False)
+        finally:
+            self._lead.release()
+            self._store.close()
+
+    def _run(self) -> None:
+        pause = 0.0
+        while not self._stopping.wait(pause):
+            try:
+                self._step()
+                pause = POLL_SECONDS
+            except Timeout:
+                pause = 5 * POLL_SECONDS
+            except Exception:
+                # A full disk, for one, must not end the runner for good.
+                log.exception("The tasks of %s cannot run for now.", self._folder.name)
+                pause = RETRY_SECONDS
+
+    def _step(self) -> None:
+        if not self._lead.is_locked:
+            self._lead.acquire(blocking=False)
+        self._store.enqueue_due(time.time())
+        if self._child:
+            self._watch(self._child)
+            return
+        for abandoned in self._store.active():
+            self._settle(abandoned, "the server was killed")
+        if time.monotonic() >= self._tidy_at:
+            self._tidy()
+        if task := self._store.start_next():
+            self._child = Child(self._folder, task, self._allow_private)
+            self._log(task)
+
+    def _watch(self, child: Child) -> None:
+        if (status := child.exit_status) is not None:
+            child.close()
+            self._child = None
+            cause = f"it got signal {-status}" if status < 0 else f"it exited with status {status}"
+            self._settle(self._store.get(child.task.id) or child.task, cause)
+        elif any(task.status == "cancelling" for task in self._store.active()):
+            child.cancel()
+
+    def _settle(self, task: Task, cause: str) -> None:
+        """Deal with a task whose process is gone, whether or not it recorded an outcome."""
+        if task.status == "running" and task.crashes + 1 >= MAX_CRASHES:
+            message = (
+                f"The task's process died {MAX_CRASHES} times; the last time, {cause}. "
+                "Check the log, and that the machine has enough memory. Then submit it again."
+            )
+            self._store.finish(task.id, error=TaskError(code="task_crashed", message=message))
+        self._store.interrupt(task.id, crashed=True)
+        self._log(self._store.get(task.id) or task)
+        if (owner := task.schedule or task.id) not in self._store.ids_in_use():
+            self._attachments.discard(owner)
+        self._store.expire(time.time())
+
+    def _tidy(self) -> None:
+        self._tidy_at = time.monotonic() + TIDY_SECONDS
+        self._store.expire(time.time())
+        self._attachments.sweep(self._store.ids_in_use())
+
+    def _log(self, task: Task) -> None:
+        level = logging.WARNING if task.error else logging.INFO
+        status = f"{task.status}: {task.error.message}" if task.error else f"{task.status}."
+        log.log(level, "%s: %s task %s %s", self._folder.name, task.kind, task.id, status)
