@@ -19,6 +19,7 @@ class Server:
     def __init__(self, *arguments, command="serve", admin_key=ADMIN_KEY, env=None, **popen):
         self._output = tempfile.NamedTemporaryFile("ab")  # noqa: SIM115
         self._clients = []
+        self.admin_key = admin_key
         self.process = subprocess.Popen(
             [sys.executable, "-m", "dotori", command, "--port", "0", *map(str, arguments)],
             env={**os.environ, "DOTORI_ADMIN_KEY": admin_key or "", **(env or {})},
@@ -30,7 +31,7 @@ class Server:
         try:
             self.url = self.wait_for(lambda: re.search(r"http://[\d.]+:\d+", self.output))[0]
             self.admin = self.client(admin_key)
-            self.wait_for(lambda: self.admin.get("/health").is_success)
+            self.wait_for(lambda: self.admin.get("/ready").is_success)
         except BaseException:
             self.kill()
             raise
@@ -89,3 +90,12 @@ class Server:
             if exception[0]:
                 print(self.output[-10_000:])
             self._output.close()
+
+
+def ids(reply):
+    return [hit["id"] for hit in reply.raise_for_status().json()["hits"]]
+
+
+def refusal(reply):
+    """An error's status and code."""
+    return reply.status_code, reply.json()["error"]["code"]

@@ -1,8 +1,8 @@
 """What a key, or a published search page, allows."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from dotori.model.options import Options
 from dotori.model.requests import MAX_FILTER_LENGTH
@@ -14,16 +14,29 @@ PUBLIC_ACTIONS: tuple[Action, ...] = ("search", "suggest", "recommend", "events"
 """The actions that keep to a forced filter and visible fields."""
 
 
+def _split(value: Any) -> Any:
+    return [part.strip() for part in value.split(",")] if isinstance(value, str) else value
+
+
 class Grant(Options):
-    actions: Annotated[tuple[Action, ...], Field(min_length=1)] = PUBLIC_ACTIONS
-    filter: Annotated[str, Field(min_length=1, max_length=MAX_FILTER_LENGTH)] | None = None
+    actions: Annotated[tuple[Action, ...], Field(min_length=1), BeforeValidator(_split)] = (
+        PUBLIC_ACTIONS
+    )
+    filter: Annotated[str, Field(pattern=r"\S", max_length=MAX_FILTER_LENGTH)] | None = None
     """Only the documents that pass it can be found."""
-    fields: Annotated[tuple[FieldName, ...], Field(max_length=1_000)] | None = None
+    fields: Annotated[tuple[FieldName, ...] | None, BeforeValidator(_split)] = None
     """Only these fields can be searched and seen. Unset, all can."""
 
     @property
     def is_public(self) -> bool:
         return True
+
+    def __str__(self) -> str:
+        documents = f"documents where {self.filter}" if self.filter else "all documents"
+        fields = (
+            "all fields" if self.fields is None else f"fields {', '.join(['id', *self.fields])}"
+        )
+        return f"{', '.join(self.actions)} ({documents}; {fields})"
 
     @model_validator(mode="after")
     def _keeps_its_promise(self) -> Self:

@@ -9,42 +9,64 @@ from importlib.metadata import version
 from multiprocessing import parent_process
 
 from fastapi import FastAPI
+from fastapi_offline import FastAPIOffline
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
 from dotori.server import routes
 from dotori.server.errors import handle_errors
+from dotori.server.metrics import Observed
 from dotori.server.state import Deployment, Worker
+
+DESCRIPTION = """Search and recommendations, in Korean and English.
+
+Send a key as `Authorization: Bearer KEY`. An error is `{"error": {"code": ..., "message": ...}}`.
+"""
+
+
+def create_api() -> FastAPI:
+    api = FastAPIOffline(
+        title="Dotori",
+        description=DESCRIPTION,
+        version=version("dotori"),
+        redoc_url=None,
+        static_url="/docs/assets",
+        swagger_ui_parameters={"validatorUrl": None, "defaultModelsExpandDepth": 0},
+        redirect_slashes=False,
+    )
+    for module in routes.modules():
+        api.include_router(module.router)
+    handle_errors(api)
+    return api
 
 
 def create_app(deployment: Deployment) -> ASGIApp:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Worker]]:
         with closing(Worker(deployment)) as worker:
+            threading.Thread(target=worker.warm_up, daemon=True).start()
             yield {"worker": worker}
 
     threading.Thread(target=_end_with_parent, args=[deployment], daemon=True).start()
-    app = FastAPI(
-        title="Dotori", version=version("dotori"), lifespan=lifespan, docs_url=None, redoc_url=None
-    )
-    for module in routes.modules():
-        app.include_router(module.router)
-    handle_errors(app)
-    if not (origins := deployment.options.cors):
-        return app
-    return CORSMiddleware(
-        app,
-        allow_origins=origins,
-        allow_methods=["*"],
-        allow_headers=["Authorization", "Content-Type", "Content-Encoding"],
-        expose_headers=["Retry-After"],
-        max_age=7_200,
-    )
+    api = create_api()
+    api.router.lifespan_context = lifespan
+    app: ASGIApp = Observed(api, deployment)
+    if origins := deployment.options.cors:
+        app = CORSMiddleware(
+            app,
+            allow_origins=origins,
+            allow_methods=["*"],
+            allow_headers=["Authorization", "Content-Type", "Content-Encoding"],
+            expose_headers=["Retry-After"],
+            max_age=7_200,
+        )
+    return app
 
 
 def _end_with_parent(deployment: Deployment) -> None:
     """After a `kill -9` of the main process, no worker may keep the port."""
     if parent := parent_process():
         parent.join()
-        shutil.rmtree(deployment.scratch, ignore_errors=True)
+        for folder in (deployment.scratch, deployment.metrics_folder):
+            shutil.rmtree(folder, ignore_errors=True)
         os._exit(1)

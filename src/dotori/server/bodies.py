@@ -16,7 +16,7 @@ from dotori.server.errors import BodyTooLarge, InvalidJson, UnsupportedMediaType
 from dotori.server.state import worker_of
 
 MAX_PUBLIC_MB = 1
-MAX_JSON_MB = 32
+MAX_JSON_MB = 64
 MAX_NESTING = 64
 
 # What curl, and a browser's sendBeacon, call JSON unless they are told otherwise.
@@ -44,27 +44,34 @@ def parse_json(text: bytes | str, subject: str) -> Any:
         value = orjson.loads(text)
     except orjson.JSONDecodeError as error:
         raise InvalidJson(f"{subject} is not valid JSON in UTF-8: {error}.") from None
+    if nests_too_deep(value):
+        raise LimitExceeded(f"{subject} nests more than {MAX_NESTING} deep. Flatten it.")
+    return value
+
+
+def nests_too_deep(value: Any) -> bool:
     level = [value]
     for _ in range(MAX_NESTING + 1):
         nests = [each for each in level if isinstance(each, dict | list)]
         if not nests:
-            return value
+            return False
         level = [x for nest in nests for x in (nest.values() if isinstance(nest, dict) else nest)]
-    raise LimitExceeded(f"{subject} nests more than {MAX_NESTING} deep.")
+    return True
 
 
 @asynccontextmanager
-async def spooled(request: Request, name: str) -> AsyncIterator[Path]:
+async def spooled(request: Request, name: str, max_mb: int | None = None) -> AsyncIterator[Path]:
     """The body as a temporary file, so that a large one costs a worker neither memory nor time."""
-    max_mb = worker_of(request).options.max_upload_mb
-    advice = "Split it up, or have the operator raise --max-upload-mb."
+    most, advice = worker_of(request).options.max_upload_mb, "Split it, or raise --max-upload-mb."
+    if max_mb and max_mb < most:
+        most, advice = max_mb, "Split it, or send it as JSON Lines."
     with _storing():
         folder = TemporaryDirectory(dir=worker_of(request).deployment.scratch)
     try:
         path = Path(folder.name, name)
         with _storing():
             async with await anyio.open_file(path, "wb") as file:
-                async for chunk in _chunks(request, max_mb, advice):
+                async for chunk in _chunks(request, most, advice):
                     await file.write(chunk)
         yield path
     finally:

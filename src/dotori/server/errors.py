@@ -76,8 +76,14 @@ class Fault(BaseModel):
     message: str
 
 
+class Problem(BaseModel):
+    place: str
+    reason: str
+
+
 class ErrorReply(BaseModel):
     error: Fault
+    problems: list[Problem] = []
 
 
 def status_of(error: DotoriError) -> HTTPStatus:
@@ -93,7 +99,8 @@ def handle_errors(app: FastAPI) -> None:
             caller = getattr(request.state, "caller", None)
             if caller is None or caller.is_public:
                 message = "The server's storage has failed. Its log tells the operator why."
-        return _reply(status, error.code, message, _HEADERS.get(status))
+        problems = error.problems if isinstance(error, errors.RejectedDocuments) else None
+        return _reply(request, status, error.code, message, _HEADERS.get(status), problems)
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> Response:
@@ -110,7 +117,7 @@ def handle_errors(app: FastAPI) -> None:
     async def misdirected(request: Request, error: HTTPException) -> Response:
         status = HTTPStatus(error.status_code)
         message = f"{error.detail}: {request.method} {request.scope['path']:.200}. See /docs."
-        return _reply(status, status.name.lower(), message, error.headers)
+        return _reply(request, status, status.name.lower(), message, error.headers)
 
     @app.exception_handler(ClientDisconnect)
     async def abandoned(request: Request, error: ClientDisconnect) -> Response:
@@ -119,12 +126,19 @@ def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(Exception)
     async def failed(request: Request, error: Exception) -> Response:
         message = "Dotori has a bug. The server's log has the details: please report them."
-        return _reply(HTTPStatus.INTERNAL_SERVER_ERROR, "internal_error", message)
+        return _reply(request, HTTPStatus.INTERNAL_SERVER_ERROR, "internal_error", message)
 
 
 def _reply(
-    status: HTTPStatus, code: str, message: str, headers: Mapping[str, str] | None = None
+    request: Request,
+    status: HTTPStatus,
+    code: str,
+    message: str,
+    headers: Mapping[str, str] | None = None,
+    problems: list[errors.Problem] | None = None,
 ) -> Response:
+    request.state.error_code = code
     # A message may quote input that is not valid Unicode.
     fault = {"code": code, "message": message.encode(errors="replace").decode()}
-    return JsonReply({"error": fault}, status, headers)
+    listed = {"problems": problems} if problems else {}
+    return JsonReply({"error": fault, **listed}, status, headers)

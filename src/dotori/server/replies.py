@@ -20,3 +20,26 @@ def _plain(value: Any) -> Any:
     if hasattr(value, "_asdict"):
         return value._asdict()
     raise TypeError
+
+
+# The models below only describe replies in /docs. The library's own types produce them.
+
+
+class HitReply(BaseModel, extra="allow"):
+    id: str
+    score: float
+    document: dict[str, Any]
+    highlights: dict[str, str]
+
+
+class ResultsReply(BaseModel, extra="allow"):
+    hits: list[HitReply]
+    total: int
+    facets: dict[str, dict[str, int]]
+    corrected: str | None
+    dropped: list[str]
+    request_id: str
+
+
+class SuggestionsReply(BaseModel):
+    suggestions: list[str]

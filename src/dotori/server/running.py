@@ -17,6 +17,7 @@ from dotori.model.errors import InvalidRequest
 from dotori.server import routes
 from dotori.server.access.rates import RateLimiter
 from dotori.server.app import create_app
+from dotori.server.logs import LOGGING
 from dotori.server.options import ServeOptions
 from dotori.server.state import Deployment
 from dotori.server.writer import accepting_writes
@@ -24,6 +25,9 @@ from dotori.store.keys import KeyStore, digest_of, new_secret
 
 ADMIN_KEY_VARIABLE = "DOTORI_ADMIN_KEY"
 SHUTDOWN_SECONDS = 30
+
+# Counters are mapped files, and a write to one on a full disk would end the worker.
+_MEMORY = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
 
 
 class Listening(NamedTuple):
@@ -41,6 +45,7 @@ def serve(folders: Iterable[Path], announce: Callable[[Listening], None], **sett
     with ExitStack() as stack:
         listener = stack.enter_context(_listen(options.host, options.port))
         scratch = Path(stack.enter_context(TemporaryDirectory(prefix="dotori-")))
+        metrics = Path(stack.enter_context(TemporaryDirectory(prefix="dotori-", dir=_MEMORY)))
         collections = {name: stack.enter_context(dotori.open(path)) for name, path in named.items()}
         stores = [stack.enter_context(KeyStore(path)) for path in named.values()]
         for module in routes.modules():
@@ -48,21 +53,29 @@ def serve(folders: Iterable[Path], announce: Callable[[Listening], None], **sett
                 stack.enter_context(module.service(collections, options))
         writer = stack.enter_context(accepting_writes(collections))
         rates = RateLimiter(options.rate_limit)
-        config = uvicorn.Config(
-            partial(create_app, Deployment(options, named, scratch, writer, rates, admin_digest)),
-            factory=True,
-            workers=options.workers,
-            access_log=False,
-            log_level="warning",
-            server_header=False,
-            ws="none",
-            timeout_graceful_shutdown=SHUTDOWN_SECONDS,
-            timeout_worker_healthcheck=120,
-        )
-        supervisor = Multiprocess(config, [listener])
+        deployment = Deployment(options, named, scratch, metrics, writer, rates, admin_digest)
+        supervisor = Multiprocess(_worker_config(deployment), [listener])
         new_key = None if admin_digest else _ensure_admin_key(stores)
         announce(Listening(_url(listener), list(named), new_key))
         supervisor.run()
+
+
+def _worker_config(deployment: Deployment) -> uvicorn.Config:
+    return uvicorn.Config(
+        partial(create_app, deployment),
+        factory=True,
+        workers=deployment.options.workers,
+        lifespan="on",
+        ws="none",
+        log_config=LOGGING,
+        access_log=False,
+        server_header=False,
+        headers=[("X-Content-Type-Options", "nosniff")],
+        # Proxies keep an idle connection for a minute, and fail a request if we close it first.
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+        timeout_worker_healthcheck=120,
+    )
 
 
 def _named(folders: Iterable[Path]) -> Mapping[str, Path]:

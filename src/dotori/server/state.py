@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from starlette.requests import HTTPConnection
 
 import dotori
 from dotori.collection import Collection
+from dotori.model.documents import flatten
 from dotori.server.access.rates import RateLimiter
 from dotori.server.options import ServeOptions
 from dotori.server.writer import WriterClient
@@ -21,6 +23,7 @@ class Deployment:
     folders: Mapping[str, Path]
     scratch: Path
     """A temporary folder that lasts as long as the server."""
+    metrics_folder: Path
     writer_address: str
     rates: RateLimiter
     admin_digest: str | None
@@ -46,6 +49,16 @@ class Worker:
 
     def admin_digest(self) -> str | None:
         return self.deployment.admin_digest or next(iter(self.served.values())).keys.admin_digest()
+
+    def warm_up(self) -> None:
+        """Load the analyser and the kernels, so that no visitor waits for them."""
+        try:
+            for _, collection, _ in self.served.values():
+                for document in islice(collection, 1):
+                    words = " ".join(str(value)[:30] for _, value in islice(flatten(document), 5))
+                    collection.search(words, syntax="plain", filter="id != ''").to_dict()
+        finally:
+            self.is_warm = True
 
     def close(self) -> None:
         for served in self.served.values():

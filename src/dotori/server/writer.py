@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from multiprocessing import AuthenticationError, current_process
 from multiprocessing.connection import Client, Connection, Listener
-from typing import Any, TypeVar
+from typing import Any, NamedTuple
 
 import anyio
 
@@ -16,10 +16,17 @@ from dotori.collection import Collection
 from dotori.model.errors import DotoriError
 from dotori.server.errors import Unavailable
 
-Outcome = TypeVar("Outcome")
-
 CONCURRENT_WRITES = 32
 NICENESS = 10
+
+
+class Write(NamedTuple):
+    """A call of `change(collection, *arguments, **options)`."""
+
+    collection: str
+    change: Callable[..., Any]
+    arguments: tuple[Any, ...]
+    options: Mapping[str, Any]
 
 
 def yield_to_searches() -> None:
@@ -48,9 +55,9 @@ def accepting_writes(collections: Mapping[str, Collection]) -> Iterator[str]:
 
 def _answer(connection: Connection, collections: Mapping[str, Collection]) -> None:
     with connection:
-        name, write = connection.recv()
+        name, change, arguments, options = connection.recv()
         try:
-            connection.send((write(collections[name]), None))
+            connection.send((change(collections[name], *arguments, **options), None))
         except DotoriError as error:
             connection.send((None, error))
         except Exception:
@@ -63,19 +70,16 @@ class WriterClient:
         # Writes that wait must not use up the threads on which searches run.
         self._threads = anyio.CapacityLimiter(CONCURRENT_WRITES)
 
-    async def run(self, name: str, write: Callable[[Collection], Outcome]) -> Outcome:
-        outcome: Outcome
-        outcome, error = await anyio.to_thread.run_sync(
-            self._ask, name, write, limiter=self._threads
-        )
+    async def run(self, write: Write) -> Any:
+        outcome, error = await anyio.to_thread.run_sync(self._ask, write, limiter=self._threads)
         if error:
             raise error
         return outcome
 
-    def _ask(self, name: str, write: Callable[[Collection], Any]) -> Any:
+    def _ask(self, write: Write) -> Any:
         try:
             with Client(self._address, authkey=current_process().authkey) as connection:
-                connection.send((name, write))
+                connection.send(write)
                 return connection.recv()
         except (OSError, EOFError) as error:
             raise Unavailable("The writer has stopped. Send this again after a restart.") from error

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from dotori.collection import Collection
@@ -13,11 +12,13 @@ from dotori.model.options import Options
 from dotori.server.access.tokens import Claims
 from dotori.server.errors import Forbidden
 from dotori.server.state import Served, Worker
+from dotori.server.writer import Write
 
 Outcome = TypeVar("Outcome")
 Arguments = ParamSpec("Arguments")
 
 PUBLIC_LIMITS = {"limit": 250, "offset": 10_000, "facet_limit": 1_000}
+PUBLIC_LENGTHS = {"query": 2_000, "filter": 10_000}
 
 
 @dataclass(frozen=True)
@@ -71,9 +72,8 @@ class Caller:
         given = {name: getattr(request, name) for name in request.model_fields_set}
         if "user" in type(request).model_fields:
             given["user"] = self.acting_for(given.get("user"))
-        for name, most in PUBLIC_LIMITS.items() if self.is_public else ():
-            if given.get(name, 0) > most:
-                raise LimitExceeded(f"Without a secret key, {name} may be {most:,} at most.")
+        if self.is_public:
+            _check_public_limits(given)
         return given
 
     async def write(
@@ -83,8 +83,16 @@ class Caller:
         **options: Arguments.kwargs,
     ) -> Outcome:
         """Have the writer call `change(collection, ...)`. It must be an importable function."""
-        return await self.worker.writer.run(self.name, partial(_call, change, arguments, options))
+        outcome: Outcome = await self.worker.writer.run(
+            Write(self.name, change, arguments, options)
+        )
+        return outcome
 
 
-def _call(change: Callable[..., Any], arguments: Any, options: Any, collection: Collection) -> Any:
-    return change(collection, *arguments, **options)
+def _check_public_limits(given: dict[str, Any]) -> None:
+    for name, most in PUBLIC_LIMITS.items():
+        if (given.get(name) or 0) > most:
+            raise LimitExceeded(f"Without a secret key, {name} may be {most:,} at most.")
+    for name, most in PUBLIC_LENGTHS.items():
+        if len(given.get(name) or "") > most:
+            raise LimitExceeded(f"Without a secret key, a {name} may have {most:,} characters.")

@@ -27,6 +27,14 @@ class Identity(NamedTuple):
     grant: Grant | None = None
     claims: Claims | None = None
 
+    @property
+    def label(self) -> str | None:
+        """How the log names the key."""
+        return getattr(self.grant, "id", None) if self.grant else "admin"
+
+    def may_read(self, collection: str) -> bool:
+        return not self.grant or (self.home == collection and "read" in self.grant.actions)
+
 
 class Guard:
     """A route's `check` runs before its body is read."""
@@ -40,7 +48,7 @@ class Guard:
         return None
 
 
-class ServerGuard(HTTPBearer, Guard):  # type: ignore[misc]
+class ServerGuard(HTTPBearer, Guard):
     def __init__(self, need: Need) -> None:
         super().__init__(scheme_name="key", description="A key, or a user token.")
         self.need = need

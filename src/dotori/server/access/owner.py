@@ -7,7 +7,7 @@ from dotori.model.access import Grant, Key, KeyRequest, NewKey
 from dotori.store.keys import KeyStore, digest_of, new_secret
 
 
-def create_key(collection: Collection, **options: Any) -> NewKey:
+def create_key(collection: Collection, /, **options: Any) -> NewKey:
     request = KeyRequest.of(options)
     _check_scope(collection, request)
     with KeyStore(collection.folder) as keys:
@@ -30,7 +30,7 @@ def reset_admin_key(collection: Collection) -> str:
     return secret
 
 
-def publish(collection: Collection, **options: Any) -> Grant:
+def publish(collection: Collection, /, **options: Any) -> Grant:
     """Open the search page, and the public actions, to requests with no key."""
     grant = Grant.of(options)
     _check_scope(collection, grant)

@@ -1,15 +1,19 @@
 """User tokens: JSON Web Tokens that an application's backend signs for one of its users."""
 
+import time
 from collections.abc import Callable
 from typing import Annotated, Any
 
 import jwt
-from pydantic import BeforeValidator, ConfigDict, Field
+from pydantic import BeforeValidator, Field, field_validator
 
 from dotori.model.access import Key
 from dotori.model.options import Options
 from dotori.model.settings import FieldName
+from dotori.model.values import SECONDS_PER_DAY
 from dotori.server.errors import ExpiredToken, Unauthorized
+
+MAX_LIFETIME_DAYS = 366
 
 
 def _as_text(value: Any) -> Any:
@@ -24,7 +28,6 @@ class InvalidClaims(Unauthorized):
 class Claims(Options):
     """An unknown claim is refused, since a misspelt `filter` would otherwise show everything."""
 
-    model_config = ConfigDict(extra="forbid")
     error = InvalidClaims
 
     iss: str
@@ -37,6 +40,13 @@ class Claims(Options):
     iat: float | None = None
     nbf: float | None = None
     jti: str | None = None
+
+    @field_validator("exp")
+    @classmethod
+    def _ever_comes(cls, expiry: float) -> float:
+        if expiry > time.time() + MAX_LIFETIME_DAYS * SECONDS_PER_DAY:
+            raise ValueError(f"it is over {MAX_LIFETIME_DAYS} days away. Give it in Unix seconds")
+        return expiry
 
 
 def is_token(credential: str) -> bool:

@@ -1,17 +1,41 @@
-"""Search and suggestions."""
+"""Search and suggestions. Each takes its options as a JSON body, or in the URL."""
 
 from typing import Annotated
 
-from dotori.model.requests import SearchRequest
+from fastapi import Request
+
+from dotori.model.requests import SearchRequest, SuggestRequest
 from dotori.server.access.caller import Caller
 from dotori.server.access.guards import may
-from dotori.server.replies import JsonReply
+from dotori.server.queries import from_query, query_parameters
+from dotori.server.replies import JsonReply, ResultsReply, SuggestionsReply
 from dotori.server.routing import new_router
 
 router = new_router("Search")
 
+Searcher = Annotated[Caller, may("search")]
+Suggester = Annotated[Caller, may("suggest")]
 
-@router.post("/search")
-def search(caller: Annotated[Caller, may("search")], request: SearchRequest) -> JsonReply:
+
+@router.post("/search", response_model=ResultsReply)
+def search(caller: Searcher, request: SearchRequest) -> JsonReply:
     """Search, or with an empty query browse."""
     return JsonReply(caller.view.search(**caller.arguments(request)).to_dict())
+
+
+@router.get("/search", response_model=ResultsReply, openapi_extra=query_parameters(SearchRequest))
+def search_by_url(caller: Searcher, request: Request) -> JsonReply:
+    return search(caller, from_query(SearchRequest, request))
+
+
+@router.post("/suggest", response_model=SuggestionsReply)
+def suggest(caller: Suggester, request: SuggestRequest) -> JsonReply:
+    """Complete what has been typed so far."""
+    return JsonReply({"suggestions": caller.view.suggest(**caller.arguments(request))})
+
+
+@router.get(
+    "/suggest", response_model=SuggestionsReply, openapi_extra=query_parameters(SuggestRequest)
+)
+def suggest_by_url(caller: Suggester, request: Request) -> JsonReply:
+    return suggest(caller, from_query(SuggestRequest, request))
