@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from dotori.analysis import Word, analyzer_for
 from dotori.collection.parts import Parts, prepared_folder
+from dotori.collection.recommending import Recommending, Tracking
 from dotori.collection.view import View
 from dotori.model.documents import Document, WriteReport, as_id
 from dotori.model.errors import InvalidRequest
@@ -44,7 +45,7 @@ def restore(
     return operations.restore(operations.RestoreRequest.of(request), try_out, progress)
 
 
-class Collection:
+class Collection(Tracking, Recommending):
     """Documents in a folder, searchable at once. Threads and processes may share it."""
 
     def __init__(self, folder: Path, progress: Progress = silent) -> None:
@@ -116,6 +117,8 @@ class Collection:
 
     def analyze(self, text: str) -> list[Word]:
         """The words of a text, each with the tokens that this collection indexes for it."""
+        if not isinstance(text, str):
+            raise InvalidRequest(f"Pass the text as a string, not as {type(text).__name__}.")
         index = self._parts.embedded_index
         return analyzer_for(*index.healing(index.snapshot).analysis).words(text)
 
@@ -147,7 +150,7 @@ class Collection:
         from dotori.operations import ExportRequest, export
 
         request = ExportRequest.of({"target": target, **options})
-        return export(self, (), self.settings, request, self._progress)
+        return export(self, self.events(), self.settings, request, self._progress)
 
     def __iter__(self) -> Iterator[Document]:
         """Every document, as they all were when the iteration began."""
@@ -176,6 +179,9 @@ class Collection:
 
     def __repr__(self) -> str:
         return f"Collection({str(self.folder)!r})"
+
+    def _scoped(self) -> tuple[Parts, Scope]:
+        return self._parts, Scope()
 
     @property
     def _parts(self) -> Parts:

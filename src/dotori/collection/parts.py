@@ -4,6 +4,7 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from dotori.collection.recommending import Behaviour
 from dotori.index.embedded import EmbeddedIndex
 from dotori.indexing.indexer import Indexer
 from dotori.model.errors import InvalidRequest, NotFound, StorageError
@@ -44,14 +45,17 @@ class Parts(NamedTuple):
     embedded_index: EmbeddedIndex
     indexer: Indexer
     searcher: Searcher
+    behaviour: Behaviour
 
     @classmethod
     def of(cls, folder: Path, progress: Progress) -> Self:
         store = SqliteStore(folder)
         index = EmbeddedIndex(folder / INDEX_FOLDER, store)
-        return cls(store, index, Indexer(store, index, progress), Searcher(store))
+        indexer = Indexer(store, index, progress)
+        return cls(store, index, indexer, Searcher(store), Behaviour(folder, store, progress))
 
     def close(self) -> None:
+        self.behaviour.close()
         self.searcher.close()
         self.embedded_index.close()
         self.store.close()

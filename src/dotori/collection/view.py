@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from dotori.collection.parts import Parts
+from dotori.collection.recommending import Recommending
 from dotori.model.requests import SearchRequest
 from dotori.model.scope import Scope
 from dotori.query.scoping import narrowed
 from dotori.results import Results
 
 
-class View:
+class View(Recommending):
     def __init__(self, parts: Callable[[], Parts], scope: Scope) -> None:
         self._parts = parts
         self._scope = scope
@@ -30,3 +31,6 @@ class View:
         parts = self._parts()
         index, searcher = parts.embedded_index, parts.searcher
         return index.healing(lambda: searcher.search(index.snapshot(), request, self._scope))
+
+    def _scoped(self) -> tuple[Parts, Scope]:
+        return self._parts(), self._scope

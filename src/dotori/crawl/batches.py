@@ -5,7 +5,7 @@ import time
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from dotori.crawl.outcomes import Read
-from dotori.model.documents import ANCHORS, LINKS, Document
+from dotori.model.documents import ANCHORS, LINKS, Document, renamed
 from dotori.model.protocols import Destination
 from dotori.store.frontier import Frontier
 
@@ -50,7 +50,9 @@ class Batches:
 
 def store(destination: Destination, frontier: Frontier, reads: list[Read]) -> None:
     if documents := [_with_links(destination, read.document) for read in reads if read.document]:
-        destination.add(documents)
+        settings = destination.settings
+        names = {"title": settings.title, "url": settings.url}
+        destination.add([renamed(document, names) for document in documents])
     if reads:
         frontier.record([(read.page, read.change) for read in reads])
 

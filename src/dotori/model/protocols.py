@@ -77,6 +77,9 @@ class Destination(Protocol):
     @property
     def settings(self) -> Settings: ...
 
+    @property
+    def fields(self) -> list[str]: ...
+
     def configure(self, changes: Mapping[str, Any]) -> Settings: ...
 
     def add(

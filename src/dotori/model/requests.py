@@ -1,5 +1,6 @@
 """The typed requests of the search operations."""
 
+import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
@@ -25,12 +26,17 @@ def _as_list(value: Any) -> Any:
 def _as_sort_field(value: Any) -> Any:
     if not isinstance(value, str):
         return value
-    field, colon, direction = value.rpartition(":")
+    field, colon, direction = re.sub(r"(?i)\s+(asc|desc)$", r":\1", value).rpartition(":")
     if not colon:
-        return SortField(value, descending=False)
+        return SortField(value.removeprefix("-"), descending=value.startswith("-"))
     if direction.strip().lower() not in ("asc", "desc") or not field:
         raise ValueError(f'write "{field or "FIELD"}:asc" or "{field or "FIELD"}:desc"')
     return SortField(field.strip(), direction.strip().lower() == "desc")
+
+
+def _whole_characters(value: Any) -> Any:
+    """Half of an emoji, or a stray byte of a command line, still makes a query."""
+    return value.encode(errors="replace").decode() if isinstance(value, str) else value
 
 
 def _as_text(value: Any) -> Any:
@@ -39,7 +45,7 @@ def _as_text(value: Any) -> Any:
 
 _LISTED = BeforeValidator(_as_list, json_schema_input_type=str | list[str])
 SortFields = tuple[Annotated[SortField, BeforeValidator(_as_sort_field)], ...]
-Query = Annotated[str, Field(max_length=MAX_QUERY_LENGTH)]
+Query = Annotated[str, Field(max_length=MAX_QUERY_LENGTH), BeforeValidator(_whole_characters)]
 Filter = Annotated[str, Field(max_length=MAX_FILTER_LENGTH)]
 Edges = Annotated[tuple[float, ...], Field(min_length=1, max_length=1_000)]
 

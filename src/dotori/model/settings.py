@@ -10,8 +10,10 @@ from pydantic import Field, field_validator
 
 from dotori.model.documents import patched
 from dotori.model.errors import InvalidSettings, did_you_mean
+from dotori.model.event_settings import EventSettings
 from dotori.model.options import Options
 from dotori.model.page import PageSettings
+from dotori.model.reranking import RecommendSettings, Reranking, Rule
 from dotori.model.semantic import Semantic
 
 FieldName = Annotated[str, Field(min_length=1)]
@@ -42,6 +44,11 @@ class Settings(Options):
 
     page: PageSettings = PageSettings()
     semantic: Semantic = Semantic()
+    events: EventSettings = EventSettings()
+    recommend: RecommendSettings = RecommendSettings()
+    rerank_search: Reranking = Reranking()
+    rules: dict[FieldName, Rule] = Field(default_factory=dict)
+    """By name, so that a change can add or remove one."""
 
     @field_validator("language")
     @classmethod

@@ -3,15 +3,20 @@
 from collections.abc import Iterable
 
 from dotori.model.conditions import And, Condition, all_of, fields_in
-from dotori.model.errors import HiddenField, InvalidRequest
-from dotori.model.requests import SearchRequest
+from dotori.model.errors import HiddenField
+from dotori.model.options import Options
+from dotori.model.requests import Filter, SearchRequest
 from dotori.model.scope import Scope, Visible
 
 
+class _ViewRequest(Options):
+    filter: Filter | None
+    fields: frozenset[str] | None
+
+
 def scope_of(filter: str | None, fields: Iterable[str] | None) -> Scope:
-    if isinstance(fields, str):
-        raise InvalidRequest("Pass a list of fields, not one str.")
-    return Scope(_parsed(filter), Visible(None if fields is None else frozenset(fields)))
+    checked = _ViewRequest.of({"filter": filter, "fields": fields})
+    return Scope(parsed(checked.filter), Visible(checked.fields))
 
 
 def narrowed(scope: Scope, filter: str | None, fields: Iterable[str] | None) -> Scope:
@@ -28,7 +33,7 @@ def narrowed(scope: Scope, filter: str | None, fields: Iterable[str] | None) -> 
 
 def scoped_filter(text: str | None, scope: Scope) -> Condition | None:
     """The trees are joined, and never their texts, so no filter can break out of the forced one."""
-    if (asked := _parsed(text)) is None:
+    if (asked := parsed(text)) is None:
         return scope.filter
     _require_visible(fields_in(asked), scope)
     return asked if scope.filter is None else And((scope.filter, asked))
@@ -45,7 +50,7 @@ def _require_visible(fields: Iterable[str], scope: Scope) -> None:
             raise HiddenField(f'The field "{field}" is not among those that you may read.')
 
 
-def _parsed(text: str | None) -> Condition | None:
+def parsed(text: str | None) -> Condition | None:
     if text is None or not text.strip():
         return None
     from dotori.query.filters import parse_filter  # Lark loads only for a search that needs it.

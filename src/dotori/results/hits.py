@@ -17,7 +17,16 @@ from dotori.results.highlighter import FieldMatch, Highlighter, line_numbers, se
 
 Facets = dict[str, dict[Scalar, int]]
 
-_OPTIONAL_PARTS = ("title", "url", "image", "lines", "reason", "sponsored")
+_OPTIONAL_PARTS = (
+    "title",
+    "url",
+    "image",
+    "lines",
+    "reason",
+    "reason_kind",
+    "reason_item",
+    "sponsored",
+)
 
 
 class Page:
@@ -66,6 +75,9 @@ class Hit:
     """With `explain=True`, a tree that adds up to the score."""
     reason: str | None = None
     """Why it is recommended, or which rule placed it."""
+    reason_kind: str | None = None
+    reason_item: dict[str, str] | None = None
+    """The id and title of the item that the reason names."""
     sponsored: bool = False
 
     def __init__(self, id: str, score: float, sequence: int, page: Page) -> None:
