@@ -1,0 +1,98 @@
+"""Turn documents into the words, attributes and dates that the content models read."""
+
+from array import array
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from math import log2
+
+import numpy as np
+
+from dotori.analysis import analyzer_for
+from dotori.analysis.batch import BatchAnalyzer
+from dotori.model.documents import ANCHORS, LINKS, UNINDEXED, Document, leaves
+from dotori.model.settings import Settings
+from dotori.model.values import as_time
+from dotori.recommenders.evidence import Catalogue
+
+BATCH = 2_000
+LONGEST_TEXT = 1_000
+"""Characters read from one field. A text says what it is about in its opening."""
+LONGEST_ATTRIBUTE = 60
+MOST_VALUES = 30
+"""Of one field."""
+TITLE_REPEATS = 2
+DATE_FIELDS = ("published", "published_at", "released", "release_date", "created_at", "date")
+
+
+def catalogue_of(documents: Iterable[tuple[int, Document]], settings: Settings) -> Catalogue:
+    """From the live documents, each with its key."""
+    from scipy.sparse import csr_array, hstack
+
+    words = BatchAnalyzer(analyzer_for(settings.language, settings.user_words))
+    attributes: dict[tuple[str, object], int] = {}
+    skipped = {"id", LINKS, ANCHORS, settings.id_field, settings.url, settings.image, *UNINDEXED}
+    skipped |= {name for name, weight in settings.weights.items() if not weight}
+    keys, dates = array("i"), array("d")
+    word_rows, word_columns, rows, columns = (array("i") for _ in range(4))
+    remaining = iter(documents)
+    while batch := list(islice(remaining, BATCH)):
+        texts = []
+        for key, document in batch:
+            keys.append(key)
+            dates.append(_date(document))
+            fields = {name: value for name, value in document.items() if name not in skipped}
+            text, found = _describe(fields, settings.title)
+            texts.append(text)
+            rows.extend([key] * len(found))
+            columns.extend(attributes.setdefault(each, len(attributes)) for each in found)
+        tokens = words.analyze(texts)
+        word_rows.frombytes(np.repeat(keys[-len(batch) :], tokens.counts).tobytes())
+        word_columns.frombytes(tokens.terms.tobytes())
+
+    size = max(keys, default=0) + 1
+    live, published = np.zeros(size, np.bool_), np.full(size, np.nan)
+    live[keys], published[keys] = True, dates
+    counts = [
+        csr_array((np.ones(len(row), np.float32), (row, column)), shape=(size, width + 1))
+        for row, column, width in (
+            (word_rows, word_columns, len(words.terms)),
+            (rows, columns, len(attributes)),
+        )
+    ]
+    return Catalogue(live, published, hstack(counts, format="csr"))
+
+
+def _describe(fields: Document, title: str) -> tuple[str, list[tuple[str, object]]]:
+    """A document's text, and its attributes: the short values, which match only as wholes."""
+    texts: list[str] = []
+    attributes: list[tuple[str, object]] = []
+    for field, content in fields.items():
+        listed = isinstance(content, list)
+        for name, value in islice(leaves(field, content), MOST_VALUES):
+            if not isinstance(value, str):
+                attributes.extend((name, band) for band in _bands(value, listed))
+            elif name == title:
+                texts.extend([value[:LONGEST_TEXT]] * TITLE_REPEATS)
+            elif as_time(value) is not None:
+                attributes.append((name, value[:4]))
+            elif not value.startswith(("http://", "https://")):
+                if len(value) <= LONGEST_ATTRIBUTE:
+                    attributes.append((name, value.strip().casefold()))
+                if not listed or len(value) > LONGEST_ATTRIBUTE:
+                    texts.append(value[:LONGEST_TEXT])
+    return " ".join(texts), attributes
+
+
+def _bands(number: float, listed: bool) -> Iterator[object]:
+    """A whole number may be a code or a year, and any lone number a quantity, such as a price."""
+    if isinstance(number, int):
+        yield number
+    if not listed and not isinstance(number, bool) and number > 0:
+        yield "about", round(2 * log2(number))
+
+
+def _date(document: Document) -> float:
+    for name in DATE_FIELDS:
+        if isinstance(value := document.get(name), str) and (time := as_time(value)) is not None:
+            return time
+    return np.nan

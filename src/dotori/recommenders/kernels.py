@@ -1,0 +1,122 @@
+"""The inner loops of the sparse models. `sparse.py` allocates for them."""
+
+from typing import TYPE_CHECKING
+
+from dotori.native import helper, kernel
+from dotori.recommenders.arrays import Codes, Keys, Mask, Scores
+
+if TYPE_CHECKING:
+    from dotori.recommenders.sparse import Rows
+
+
+@kernel
+def add_rows(rows: "Rows", which: Keys, weights: Scores, totals: Scores) -> None:
+    for place, row in enumerate(which):
+        weight = weights[place]
+        for entry in range(rows.starts[row], rows.starts[row + 1]):
+            totals[rows.columns[entry]] += weight * rows.values[entry]
+
+
+@kernel
+def dot_rows(rows: "Rows", which: Keys, vector: Scores, products: Scores) -> None:
+    for place, row in enumerate(which):
+        for entry in range(rows.starts[row], rows.starts[row + 1]):
+            products[place] += vector[rows.columns[entry]] * rows.values[entry]
+
+
+@kernel
+def copy_block(rows: "Rows", which: Keys, slots: Codes, block: Scores) -> None:
+    """`slots` holds each wanted column's place in the block plus one, and 0 for the others."""
+    for place, row in enumerate(which):
+        for entry in range(rows.starts[row], rows.starts[row + 1]):
+            if slot := slots[rows.columns[entry]]:
+                block[place, slot - 1] = rows.values[entry]
+
+
+@kernel
+def select_best(scores: Scores, allowed: Mask, heap: Keys) -> int:
+    """Fill the heap with the allowed places that score highest above 0, and count them."""
+    size, floor = 0, 0.0
+    for place in range(len(scores)):
+        if scores[place] > floor and allowed[place]:
+            size = _offer(heap, size, scores, place)
+            if size == len(heap):
+                floor = scores[heap[0]]
+    for last in range(size - 1, 0, -1):
+        worst = heap[0]
+        _sink(heap, last, scores, heap[last])
+        heap[last] = worst
+    return size
+
+
+@kernel
+def first_allowed(order: Keys, allowed: Mask, found: Keys) -> int:
+    count = 0
+    for key in order:
+        if count == len(found):
+            break
+        found[count] = key
+        count += allowed[key]
+    return count
+
+
+@kernel
+def multiply_pruned(
+    left: "Rows", right: "Rows", totals: Scores, touched: Keys, heap: Keys, product: "Rows"
+) -> None:
+    """Multiply positive matrices row by row, keeping each row's greatest off the diagonal."""
+    written = 0
+    for row in range(len(left.starts) - 1):
+        count = size = 0
+        for link in range(left.starts[row], left.starts[row + 1]):
+            middle, weight = left.columns[link], left.values[link]
+            for entry in range(right.starts[middle], right.starts[middle + 1]):
+                column = right.columns[entry]
+                touched[count] = column
+                count += totals[column] == 0
+                totals[column] += weight * right.values[entry]
+        for place in range(count):
+            if touched[place] != row:
+                size = _offer(heap, size, totals, touched[place])
+        for place in range(size):
+            product.columns[written] = heap[place]
+            product.values[written] = totals[heap[place]]
+            written += 1
+        product.starts[row + 1] = written
+        for place in range(count):
+            totals[touched[place]] = 0
+
+
+@helper
+def _is_worse(scores: Scores, one: int, other: int) -> bool:
+    return bool(scores[one] < scores[other] or (scores[one] == scores[other] and one > other))
+
+
+@helper
+def _offer(heap: Keys, size: int, scores: Scores, place: int) -> int:
+    """Add to a heap that has its worst on top, and return its new size."""
+    if size == len(heap):
+        if _is_worse(scores, heap[0], place):
+            _sink(heap, size, scores, place)
+        return size
+    hole = size
+    while hole and _is_worse(scores, place, heap[(hole - 1) // 2]):
+        heap[hole] = heap[(hole - 1) // 2]
+        hole = (hole - 1) // 2
+    heap[hole] = place
+    return size + 1
+
+
+@helper
+def _sink(heap: Keys, size: int, scores: Scores, place: int) -> None:
+    """Put `place` in the heap instead of its top."""
+    hole = 0
+    while 2 * hole + 1 < size:
+        child = 2 * hole + 1
+        if child + 1 < size and _is_worse(scores, heap[child + 1], heap[child]):
+            child += 1
+        if not _is_worse(scores, heap[child], place):
+            break
+        heap[hole] = heap[child]
+        hole = child
+    heap[hole] = place

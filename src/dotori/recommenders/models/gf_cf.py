@@ -1,0 +1,96 @@
+"""Graph-filter collaborative filtering (Shen et al., 2021), in memory linear in the items."""
+
+from dataclasses import dataclass
+from math import isqrt
+from typing import Self
+
+import numpy as np
+
+from dotori.recommenders.arrays import Keys, Mask, Scores, frozen, inverse
+from dotori.recommenders.evidence import Evidence
+from dotori.recommenders.factors import Factors, ranked
+from dotori.recommenders.recommender import Opinion, Recommender, Taste
+from dotori.recommenders.sparse import Matrix, Rows, best, neighbours, scaled
+
+NEIGHBOURS = 200
+MOST_FREQUENCIES = 256
+MOST_SMOOTHED_ITEMS = 200_000
+LOW_PASS_WEIGHT = 0.3
+POWER_ITERATIONS = 4
+
+
+@dataclass(frozen=True)
+class GfCf(Recommender):
+    """With R̃ = Dᵤ^-½ R Dᵢ^-½ and V its top singular vectors: r (R̃ᵀR̃ + α Dᵢ^-½ V Vᵀ Dᵢ^½).
+
+    The first term, two steps over the graph, keeps only each item's strongest links.
+    """
+
+    name = "gf_cf"
+    needs = "users with two or more items"
+
+    links: Rows
+    spectrum: Factors
+    root_degrees: Scores
+
+    @classmethod
+    def fit(cls, evidence: Evidence) -> Self | None:
+        likes = evidence.likes[np.diff(evidence.likes.indptr) > 1]
+        if not likes.nnz:
+            return None
+        degrees = likes.sum(axis=0)
+        normalised = scaled(likes, inverse(likes.sum(axis=1), 0.5), inverse(degrees, 0.5))
+        keys = np.argsort(-degrees)[: min(np.count_nonzero(degrees), MOST_SMOOTHED_ITEMS)]
+        frequencies = min(MOST_FREQUENCIES, isqrt(2 * len(keys)), likes.shape[0])
+        vectors = _singular_vectors(normalised[:, keys], frequencies)
+        return cls(
+            neighbours(normalised.T.tocsr(), normalised, NEIGHBOURS),
+            Factors.of(keys, vectors, evidence.size, searched=False),
+            frozen(np.sqrt(np.where(degrees > 0, degrees, 1))),
+        )
+
+    def consult(self, taste: Taste) -> "Filtered":
+        weights = LOW_PASS_WEIGHT * taste.weights / self.root_degrees[taste.items]
+        signal = self.spectrum.of_items(taste.items) * weights[:, None]
+        return Filtered(self, taste, self.links.total(taste.items, taste.weights), signal)
+
+
+class Filtered(Opinion):
+    def __init__(self, model: GfCf, taste: Taste, linear: Scores, signal: Scores) -> None:
+        self.linear = linear
+        self._model, self._taste, self._signal = model, taste, signal
+        self._query = signal.sum(axis=0)
+
+    def best(self, allowed: Mask, count: int) -> Keys:
+        """The low pass reorders what the links reach, which spares a scan of every item."""
+        reached = best(self.linear, allowed, max(2 * count, 150))
+        return ranked(reached, self.scores(reached), count)
+
+    def scores(self, keys: Keys) -> Scores:
+        smooth = self._model.spectrum.of_items(keys) @ self._query
+        return self.linear[keys] + smooth * self._model.root_degrees[keys]
+
+    def affinity(self, keys: Keys) -> Scores:
+        model, taste = self._model, self._taste
+        smooth = self._signal @ model.spectrum.of_items(keys).T * model.root_degrees[keys]
+        return model.links.block(taste.items, keys) * taste.weights[:, None] + smooth
+
+
+def _singular_vectors(matrix: Matrix, count: int) -> Scores:
+    """The top right singular vectors, by randomised subspace iteration (Halko et al., 2011)."""
+    transposed = matrix.T.tocsr()
+    width = min(count + count // 4 + 4, matrix.shape[1])
+    basis = np.random.default_rng(0).standard_normal((matrix.shape[1], width), np.float32)
+    for _ in range(POWER_ITERATIONS):
+        basis = _orthonormal(transposed @ (matrix @ (transposed @ (matrix @ basis))))
+    _, rotation = np.linalg.eigh(basis.T @ (transposed @ (matrix @ basis)))
+    vectors: Scores = basis @ rotation[:, ::-1][:, :count]
+    return vectors
+
+
+def _orthonormal(basis: Scores) -> Scores:
+    """Through the small Gram matrix, which is several times as fast as QR."""
+    values, rotation = np.linalg.eigh(basis.T @ basis)
+    kept = values > 1e-6 * values[-1]
+    result: Scores = basis @ (rotation[:, kept] / np.sqrt(values[kept]))
+    return result
