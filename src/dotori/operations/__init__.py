@@ -1,7 +1,7 @@
 """Copy a collection out of its folder, and bring it back."""
 
 from dotori.operations.backup import BackupReport, BackupRequest, backup, backups_in
-from dotori.operations.export import ExportReport, ExportRequest, export
+from dotori.operations.export import ExportReport, ExportRequest, export, json_lines
 from dotori.operations.restore import RestoreReport, RestoreRequest, finish_restore, restore
 
 __all__ = [
@@ -15,5 +15,6 @@ __all__ = [
     "backups_in",
     "export",
     "finish_restore",
+    "json_lines",
     "restore",
 ]

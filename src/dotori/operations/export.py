@@ -1,6 +1,6 @@
 """Write a collection as plain files, which any program can read and Dotori can load back."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -59,6 +59,10 @@ def export(
     return report
 
 
+def json_lines(records: Records) -> Iterator[bytes]:
+    return (orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE) for record in records)
+
+
 def _require_room(request: ExportRequest) -> None:
     target = request.target
     if not target.is_dir() and (target.exists() or target.suffix in (".json", ".jsonl")):
@@ -73,8 +77,8 @@ def _require_room(request: ExportRequest) -> None:
 def _write_lines(path: Path, records: Records, progress: Progress) -> int:
     count = 0
     with durable(path) as file:
-        for count, record in enumerate(records, start=1):
-            file.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
+        for count, line in enumerate(json_lines(records), start=1):
+            file.write(line)
             if count % PROGRESS_EVERY == 0:
                 progress(f"Writing {path.name}", count, None)
     return count

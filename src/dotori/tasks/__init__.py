@@ -2,7 +2,7 @@
 
 from dotori.store.tasks import Schedule, Task
 from dotori.tasks.queue import TaskQueue
-from dotori.tasks.requests import ScheduleRequest, TaskListRequest, TaskRequest
+from dotori.tasks.requests import ScheduleRequest, TaskListRequest, TaskRequest, UploadRequest
 from dotori.tasks.runner import Runner
 
 __all__ = [
@@ -13,4 +13,5 @@ __all__ = [
     "TaskListRequest",
     "TaskQueue",
     "TaskRequest",
+    "UploadRequest",
 ]

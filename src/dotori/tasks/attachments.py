@@ -12,7 +12,7 @@ from typing import Any
 
 import orjson
 
-from dotori.model.errors import InvalidRequest, NotFound
+from dotori.model.errors import NotFound
 from dotori.operations.disk import durable, explained, sync_folder
 from dotori.store.tasks import Task
 
@@ -20,7 +20,6 @@ TASKS_FOLDER = "tasks"
 SECRETS_FILE = "secrets.json"
 UPLOAD_FOLDER = "upload"
 
-MAX_NAME_BYTES = 255
 ABANDONED_SECONDS = 86_400
 
 
@@ -32,9 +31,6 @@ class Attachments:
         self._save(self._folder / id / SECRETS_FILE, [orjson.dumps(options)])
 
     def save_upload(self, id: str, name: str, content: Iterable[bytes]) -> Path:
-        is_plain = name.isprintable() and not set(name) & set("/\\") and name.strip(". ")
-        if not is_plain or len(name.encode()) > MAX_NAME_BYTES:
-            raise InvalidRequest(f'{name!r:.60} is not a plain file name, such as "products.csv".')
         self._save(path := self.upload_folder(id) / name, content)
         return path
 

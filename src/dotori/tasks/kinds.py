@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 from dotori.collection import Collection
 from dotori.crawl import CrawlRequest, Network, crawl
+from dotori.crawl.network import PrivateAddress
 from dotori.ingest import LoadRequest
-from dotori.model.errors import InvalidRequest, did_you_mean
+from dotori.model.errors import CrawlFailed, InvalidRequest, did_you_mean
 from dotori.model.options import Options
 from dotori.model.protocols import Progress
 from dotori.operations import BackupRequest
@@ -35,7 +36,13 @@ class RebuildRequest(Options):
 def _crawl(job: Job) -> Any:
     # `resume=False` discards an older crawl's frontier, and never this task's own.
     request = CrawlRequest.of(job.options | ({"resume": True} if job.is_resumed else {}))
-    return crawl(job.collection, request, job.progress, network=Network(job.allow_private))
+    try:
+        return crawl(job.collection, request, job.progress, network=Network(job.allow_private))
+    except CrawlFailed as error:
+        if job.allow_private or str(PrivateAddress()) not in str(error):
+            raise
+        advice = "The operator can allow it with dotori serve --allow-private-crawls."
+        raise CrawlFailed(f"{error} {advice}") from None
 
 
 KINDS = {

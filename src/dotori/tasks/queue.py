@@ -1,20 +1,18 @@
 """A collection's tasks and schedules, as callers see them. A `Runner` does the work."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from pydantic import SecretStr
 
-from dotori.ingest import LoadRequest
 from dotori.model.errors import InvalidRequest, NotFound
 from dotori.store.tasks import Schedule, Task, TaskStore, Work, new_id
 from dotori.tables import is_table
 from dotori.tasks.attachments import Attachments
 from dotori.tasks.kinds import kind_named
 from dotori.tasks.options import stored
-from dotori.tasks.requests import ScheduleRequest, TaskListRequest, TaskRequest
+from dotori.tasks.requests import ScheduleRequest, TaskListRequest, TaskRequest, UploadRequest
 
 
 class TaskQueue:
@@ -29,10 +27,10 @@ class TaskQueue:
         with self._attaching() as id:
             return self._store.add(self._checked(id, request))
 
-    def upload(self, name: str, content: Iterable[bytes], options: Mapping[str, Any]) -> Task:
+    def upload(self, request: UploadRequest, content: Iterable[bytes]) -> Task:
         """Keep a file of records, and submit the task that loads it."""
-        request = LoadRequest.of({**options, "source": name})
-        shown = stored(request, local=True) | {"source": [name]}
+        name = request.filename
+        options = request.model_dump(mode="json", exclude={"filename"}, exclude_defaults=True)
         with self._attaching() as id:
             path = self._attachments.save_upload(id, name, content)
             if not (request.format or is_table(path)):
@@ -40,7 +38,7 @@ class TaskQueue:
                     f"{name} is not named as a file of records. Upload CSV, TSV, JSON, JSON Lines, "
                     'Parquet or Excel, under its own name or with "format".'
                 )
-            return self._store.add(Work(id=id, kind="load", options=shown))
+            return self._store.add(Work(id=id, kind="load", options={"source": name, **options}))
 
     def get(self, id: str) -> Task:
         if task := self._store.get(id):

@@ -6,9 +6,12 @@ from typing import Annotated, Any
 from pydantic import Field, field_validator
 
 from dotori.model.options import Options
+from dotori.model.settings import FieldName
 from dotori.store.tasks import KEPT_TASKS, Status
+from dotori.tables import ReadOptions
 from dotori.tasks.kinds import KINDS
 
+MAX_NAME_BYTES = 255
 SECONDS = {"s": 1, "m": 60, "h": 3_600, "d": 86_400}
 
 _INTERVAL = re.compile(
@@ -34,6 +37,23 @@ class ScheduleRequest(TaskRequest):
         if not (interval := _INTERVAL.fullmatch(every.strip())):
             raise ValueError('write a number with a unit, such as "30s", "15m", "6h" or "1d"')
         return float(interval[1]) * SECONDS[interval[2][:1] or "s"]
+
+
+class UploadRequest(ReadOptions):
+    filename: str
+    """Such as "products.csv". It tells the format, and names the file in messages."""
+    id_field: FieldName | None = None
+    title_field: FieldName | None = None
+    url_field: FieldName | None = None
+    image_field: FieldName | None = None
+
+    @field_validator("filename")
+    @classmethod
+    def _has_no_folder(cls, name: str) -> str:
+        is_plain = name.isprintable() and not set(name) & set("/\\") and name.strip(". ")
+        if not is_plain or len(name.encode()) > MAX_NAME_BYTES:
+            raise ValueError('give a plain file name, such as "products.csv"')
+        return name
 
 
 class TaskListRequest(Options):

@@ -1,0 +1,121 @@
+"""Long work, and its schedules. The routes keep the queue, and the runners do the work."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import anyio
+from fastapi import Query, Request
+from pydantic import BaseModel
+
+from dotori.collection import Collection
+from dotori.server.access.caller import Caller
+from dotori.server.access.guards import may
+from dotori.server.bodies import media_type, spooled
+from dotori.server.errors import UnsupportedMediaType
+from dotori.server.options import ServeOptions
+from dotori.server.routing import new_router
+from dotori.tasks import (
+    Runner,
+    Schedule,
+    ScheduleRequest,
+    Task,
+    TaskListRequest,
+    TaskQueue,
+    TaskRequest,
+    UploadRequest,
+)
+
+router = new_router("Tasks")
+
+Manager = Annotated[Caller, may("manage")]
+
+_FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+
+
+class Tasks(BaseModel):
+    tasks: list[Task]
+
+
+class Schedules(BaseModel):
+    schedules: list[Schedule]
+
+
+@contextmanager
+def service(collections: Mapping[str, Collection], options: ServeOptions) -> Iterator[None]:
+    with ExitStack() as runners:
+        for collection in collections.values():
+            runner = Runner(collection.folder, allow_private=options.allow_private_crawls)
+            runners.enter_context(runner)
+        yield
+
+
+@router.post("/tasks", status_code=202)
+def submit_task(caller: Manager, request: TaskRequest) -> Task:
+    """Queue a task. It is durable from now on."""
+    with _queue(caller) as queue:
+        return queue.submit(request)
+
+
+@router.post(
+    "/uploads", status_code=202, openapi_extra={"requestBody": {"required": True, "content": _FILE}}
+)
+async def upload_file(
+    caller: Manager, options: Annotated[UploadRequest, Query()], request: Request
+) -> Task:
+    """Queue a task that loads the body, which is a file of records."""
+    if media_type(request).startswith("multipart/"):
+        raise UnsupportedMediaType("Send the file itself as the body: curl --data-binary @FILE.")
+    async with spooled(request, "upload") as path:
+        return await anyio.to_thread.run_sync(_upload, caller, options, path)
+
+
+@router.get("/tasks")
+def list_tasks(caller: Manager, request: Annotated[TaskListRequest, Query()]) -> Tasks:
+    """The latest first, without their results."""
+    with _queue(caller) as queue:
+        return Tasks(tasks=queue.latest(request))
+
+
+@router.get("/tasks/{id}")
+def get_task(caller: Manager, id: str) -> Task:
+    with _queue(caller) as queue:
+        return queue.get(id)
+
+
+@router.post("/tasks/{id}/cancel")
+def cancel_task(caller: Manager, id: str) -> Task:
+    """What the task has written so far stays. One that has finished is left as it is."""
+    with _queue(caller) as queue:
+        return queue.cancel(id)
+
+
+@router.post("/schedules", status_code=201)
+def create_schedule(caller: Manager, request: ScheduleRequest) -> Schedule:
+    """Run a task now, and again at each interval."""
+    with _queue(caller) as queue:
+        return queue.schedule(request)
+
+
+@router.get("/schedules")
+def list_schedules(caller: Manager) -> Schedules:
+    with _queue(caller) as queue:
+        return Schedules(schedules=queue.schedules())
+
+
+@router.delete("/schedules/{id}", status_code=204)
+def delete_schedule(caller: Manager, id: str) -> None:
+    """Its waiting task is cancelled, and its running task goes on."""
+    with _queue(caller) as queue:
+        queue.unschedule(id)
+
+
+def _queue(caller: Caller) -> closing[TaskQueue]:
+    return closing(TaskQueue(caller.collection.folder))
+
+
+def _upload(caller: Caller, request: UploadRequest, path: Path) -> Task:
+    with _queue(caller) as queue, path.open("rb") as file:
+        return queue.upload(request, iter(partial(file.read, 2**20), b""))

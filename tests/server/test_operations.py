@@ -1,0 +1,81 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+from threading import Event
+
+import pytest
+
+import dotori
+from tests.servers import Server
+
+SHOP = "/collections/shop"
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    with dotori.open(tmp_path_factory.mktemp("operations") / "shop") as shop:
+        shop.add({"id": f"p{number}", "title": "가벼운 노트북" * 20} for number in range(500))
+    return shop.folder
+
+
+@pytest.fixture(scope="module")
+def server(folder):
+    with Server(folder) as running:
+        yield running
+
+
+def test_a_backup_taken_under_writes_has_whole_batches_and_the_keys(server, folder, cli, tmp_path):
+    key = server.create_key("shop", actions=["read"])["key"]
+    acknowledged, done = [], Event()
+
+    def write(client):
+        for batch in count():
+            documents = [{"id": f"w{batch}-{part}"} for part in range(3)]
+            client.post(f"{SHOP}/documents", json=documents).raise_for_status()
+            acknowledged.extend(document["id"] for document in documents)
+            if done.wait(0.01):
+                return
+
+    with ThreadPoolExecutor() as threads:
+        writer = threads.submit(
+            write, server.client(server.create_key("shop", actions=["write"])["key"])
+        )
+        server.wait_for(lambda: acknowledged or writer.done())
+        before = len(acknowledged)
+        backup = cli("backup", folder, "live.zip")
+        done.set()
+        writer.result()
+    assert backup.returncode == 0, backup.stderr
+    dotori.restore(tmp_path / "shop", tmp_path / "live.zip")
+    with Server(tmp_path / "shop") as restored:
+        lines = restored.client(key).get(f"{SHOP}/export/documents").text.splitlines()
+    written = [json.loads(line)["id"] for line in lines[500:]]
+    assert written == acknowledged[: len(written)]
+    assert (len(written) >= before, len(written) % 3) == (True, 0)
+
+
+def test_a_backup_task_makes_a_file_that_only_the_admin_can_download(server, tmp_path):
+    manager = server.client(server.create_key("shop", actions=["manage", "read"])["key"])
+    manager.post(f"{SHOP}/tasks", json={"kind": "backup"}).raise_for_status()
+    [backup] = server.wait_for(lambda: server.admin.get(f"{SHOP}/backups").json()["backups"])
+    assert manager.get(address := f"{SHOP}/backups/{backup['name']}").status_code == 403
+    assert (tmp_path / "shop.zip").write_bytes(server.admin.get(address).content) == backup["size"]
+    assert dotori.restore(tmp_path / "copy", tmp_path / "shop.zip").documents >= 500
+
+
+@pytest.mark.parametrize("name", ["store.sqlite", "..%2Fstore.sqlite"])
+def test_only_backups_can_be_downloaded(server, name):
+    assert server.admin.get(f"{SHOP}/backups/{name}").status_code == 404
+
+
+def test_an_export_streams_every_document(server, folder):
+    reply = server.admin.get(f"{SHOP}/export/documents")
+    assert reply.headers["content-type"] == "application/x-ndjson"
+    with dotori.open(folder) as shop:
+        assert list(map(json.loads, reply.content.splitlines())) == list(shop)
+
+
+def test_a_served_collection_is_not_restored_over(server, folder, cli):
+    cli("backup", folder, "shop.zip")
+    done = cli("restore", folder, "shop.zip", "--overwrite")
+    assert (done.returncode, "Stop the server" in done.stderr) == (1, True)
