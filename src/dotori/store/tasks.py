@@ -48,9 +48,9 @@ class Work(BaseModel, frozen=True):
     kind: str
     options: dict[str, Any]
     """With any secrets masked."""
-    local: bool = Field(False, exclude=True)
+    local: bool = Field(default=False, exclude=True)
     """Whether it was asked for on this machine, and so may reach what the machine can."""
-    has_secrets: bool = Field(False, exclude=True)
+    has_secrets: bool = Field(default=False, exclude=True)
 
 
 class TaskProgress(BaseModel, frozen=True):
@@ -72,7 +72,7 @@ class Task(Work, frozen=True):
     finished_at: datetime | None
     attempts: int
     """How many times it was started. More than one means that it resumed."""
-    crashes: int = Field(0, exclude=True)
+    crashes: int = Field(default=0, exclude=True)
     progress: TaskProgress | None
     error: TaskError | None
     result: Any = None

@@ -88,7 +88,7 @@ def _run(folder: Path, task: Task, progress: Progress, allow_private: bool) -> A
 def _as_json(value: Any) -> Any:
     if isinstance(value, BaseModel):
         return value.model_dump(mode="json")
-    return value._asdict() if isinstance(value, tuple) else str(value)
+    return value._asdict() if hasattr(value, "_asdict") else str(value)
 
 
 class _Reporter:
