@@ -21,6 +21,21 @@ def test_an_export_loads_back_as_it_was(shop, tmp_path):
         assert (report.documents, list(copy), copy.settings) == (3, list(shop), shop.settings)
 
 
+def test_events_load_back_from_an_export_and_from_a_backup(shop, tmp_path):
+    shop.track(
+        [
+            {"user": "007", "item": "007", "rating": 4.5, "timestamp": "2024-03-01T09:00:00.25Z"},
+            {"type": "click", "item": "2", "context": {"device": "mobile"}, "basket": "01"},
+        ]
+    )
+    assert shop.export(tmp_path / "out").events == 2
+    dotori.restore(tmp_path / "restored", shop.backup().path)
+    with dotori.open(tmp_path / "copy") as copy, dotori.open(tmp_path / "restored") as restored:
+        copy.load(tmp_path / "out/documents.jsonl")
+        copy.track(tmp_path / "out/events.jsonl")
+        assert list(copy.events()) == list(restored.events()) == list(shop.events())
+
+
 def test_ids_survive_when_the_collection_takes_them_from_a_column(collection, tmp_path):
     (tmp_path / "in.csv").write_text("sku,name\n007,Desk\n")
     collection.load(tmp_path / "in.csv", id_field="sku")

@@ -15,6 +15,7 @@ SHOP = "/collections/shop"
 def folder(tmp_path_factory):
     with dotori.open(tmp_path_factory.mktemp("operations") / "shop") as shop:
         shop.add({"id": f"p{number}", "title": "가벼운 노트북" * 20} for number in range(500))
+        shop.track([{"type": "click", "user": "u1", "item": "p1", "timestamp": 1_700_000_000}])
     return shop.folder
 
 
@@ -68,11 +69,12 @@ def test_only_backups_can_be_downloaded(server, name):
     assert server.admin.get(f"{SHOP}/backups/{name}").status_code == 404
 
 
-def test_an_export_streams_every_document(server, folder):
+def test_an_export_streams_every_document_and_event(server, folder):
     reply = server.admin.get(f"{SHOP}/export/documents")
     assert reply.headers["content-type"] == "application/x-ndjson"
     with dotori.open(folder) as shop:
         assert list(map(json.loads, reply.content.splitlines())) == list(shop)
+        assert [server.admin.get(f"{SHOP}/export/events").json()] == list(shop.events())
 
 
 def test_a_served_collection_is_not_restored_over(server, folder, cli):

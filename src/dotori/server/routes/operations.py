@@ -67,6 +67,12 @@ def export_documents(caller: Reader) -> JsonLinesReply:
     return JsonLinesReply(_chunks(caller.collection))
 
 
+@router.get("/export/events", response_class=JsonLinesReply)
+def export_events(caller: Reader) -> JsonLinesReply:
+    """Every event in the order of arrival, a line each."""
+    return JsonLinesReply(_chunks(caller.collection.events()))
+
+
 def _chunks(records: Iterable[Mapping[str, Any]]) -> Iterator[bytes]:
     """Each chunk costs a trip to another thread, which is too much for one line."""
     chunk = bytearray()
