@@ -26,7 +26,7 @@ def server(home):
         with dotori.open(home / name) as collection:
             collection.add(PRODUCTS if name != "notes" else [])
     options = ["--workers", 2, "--cors", "https://shop.example/", "--max-upload-mb", 2]
-    with Server(*(home / name for name in names), *options) as running:
+    with Server(*(home / name for name in names), *options, env={"HF_HUB_OFFLINE": "1"}) as running:
         yield running
 
 
