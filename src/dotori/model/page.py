@@ -6,6 +6,9 @@ from pydantic import Field
 
 from dotori.model.options import Options
 
+PICTURES_FOLDER = "pictures"
+"""In a collection's folder. The server serves it, for `image` values that start with it."""
+
 Language = Literal["en", "ko"]
 Line = Annotated[str, Field(min_length=1, max_length=300)]
 Wording = Line | dict[Language, Line]

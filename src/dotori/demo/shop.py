@@ -1,0 +1,109 @@
+"""The documents, pictures and settings of an invented shop, made from the files in sample/."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+from importlib.resources import files
+from itertools import count, product
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import yaml
+
+from dotori.collection import Collection
+from dotori.model.documents import Document
+from dotori.model.page import PICTURES_FOLDER
+
+FIRST_NUMBER = 1233
+OPENING_DAY = date(2025, 3, 1)
+PRICE_STEP = 0.18
+"""Each larger size costs this much more."""
+
+_PICTURE = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 160 120">'
+    '<path fill="{backdrop}" d="M0 0h160v120H0z"/><g fill="{paint}" stroke="#33302e" '
+    'stroke-width="1.6" stroke-linecap="round" stroke-linejoin="round">{shape}</g></svg>'
+)
+
+
+def stock(collection: Collection) -> list[Document]:
+    """Fill a collection with the shop, and return the products. A second call changes nothing."""
+    drawings = _read("drawings")
+    products = list(_products(drawings["colors"]))
+    # An empty query lists documents as they were added, and the first page should be varied.
+    Random(0).shuffle(products)
+    documents = [*products, *_help_pages()]
+    _draw(collection.folder, {document["image"] for document in documents}, drawings)
+    collection.configure(_read("settings"))
+    collection.add(documents)
+    return products
+
+
+def _products(colors: dict[str, list[str]]) -> Iterator[Document]:
+    random = Random(0)
+    for department in _read("products"):
+        numbers = count(FIRST_NUMBER)
+        for shape, kind in department["kinds"].items():
+            sizes = enumerate(kind["sizes"])
+            for (name, description, price), (step, size) in product(kind["styles"], sizes):
+                brand = random.choice(department["brands"])
+                color = random.choice(department["colors"])
+                (brand_ko, brand_en), (name_ko, name_en), (size_ko, size_en) = map(
+                    _both, (brand, name, size)
+                )
+                yield {
+                    "id": f"{department['letter']}-{next(numbers)}",
+                    "title": f"{brand_ko} {name_ko} {size_ko}",
+                    "title_en": f"{brand_en} {name_en}, {size_en}",
+                    **_translated(
+                        description=description,
+                        department=department["department"],
+                        category=kind["category"],
+                        brand=brand,
+                        color=colors[color][0],
+                    ),
+                    "price": int(round(price * (1 + PRICE_STEP * step), -3 if price > 1e4 else -2)),
+                    "currency": "KRW",
+                    "rating": round(random.triangular(3.3, 5, 4.6), 1),
+                    "in_stock": random.random() < 0.9,
+                    "date": str(OPENING_DAY + timedelta(days=random.randrange(500))),
+                    "image": f"{PICTURES_FOLDER}/{shape}-{color}.svg",
+                }
+
+
+def _help_pages() -> Iterator[Document]:
+    for id, page in _read("help").items():
+        yield {
+            "id": id,
+            **_translated(title=page["title"], category="도움말 | Help"),
+            "text": page["ko"],
+            "text_en": page["en"],
+            "links": page["links"],
+            "image": f"{PICTURES_FOLDER}/help-sky.svg",
+        }
+
+
+def _draw(folder: Path, images: set[str], drawings: dict[str, Any]) -> None:
+    (folder / PICTURES_FOLDER).mkdir(exist_ok=True)
+    for image in images:
+        shape, color = Path(image).stem.split("-")
+        _, paint, backdrop = drawings["colors"][color]
+        picture = _PICTURE.format(shape=drawings["shapes"][shape], paint=paint, backdrop=backdrop)
+        (folder / image).write_text(picture, encoding="utf-8")
+
+
+def _translated(**fields: str) -> Document:
+    """Each field in Korean, and in English under the name that the search page looks for."""
+    return {
+        name + suffix: text
+        for name, texts in fields.items()
+        for suffix, text in zip(("", "_en"), _both(texts), strict=True)
+    }
+
+
+def _both(texts: str) -> list[str]:
+    return texts.split(" | ")
+
+
+def _read(name: str) -> Any:
+    return yaml.safe_load((files("dotori.demo") / "sample" / f"{name}.yaml").read_bytes())

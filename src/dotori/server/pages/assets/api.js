@@ -1,0 +1,66 @@
+// One collection's HTTP API.
+
+/** As the page and the box search: every word, or else as many as some document has. */
+export const MATCHING = { match: "all", relax: true };
+
+export class Refusal extends Error {
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export class Api {
+  /** `base` ends in /collections/NAME/. A published collection needs no key. */
+  constructor(base, key) {
+    this.base = base;
+    this.key = key;
+  }
+
+  get(route) {
+    return this.#send(route, {});
+  }
+
+  post(route, body, options) {
+    // With no Content-Type this is text/plain, which spares another site a preflight request.
+    return this.#send(route, { method: "POST", body: JSON.stringify(body), ...options });
+  }
+
+  async #send(route, options) {
+    const headers = this.key ? { Authorization: `Bearer ${this.key}` } : {};
+    const reply = await fetch(new URL(route, this.base), { headers, ...options });
+    if (reply.ok) return reply.json();
+    const body = await reply.json().catch(() => null);
+    throw new Refusal(reply.status, body?.error?.message ?? reply.statusText);
+  }
+}
+
+/** Runs one piece of work at a time. Starting another silences the last, however late it ends. */
+export class Latest {
+  #controller;
+
+  async run(work, succeed, fail = () => {}) {
+    this.cancel();
+    const { signal } = (this.#controller = new AbortController());
+    let outcome;
+    try {
+      outcome = await work({ signal });
+    } catch (error) {
+      if (!signal.aborted) fail(error);
+      return;
+    }
+    if (!signal.aborted) succeed(outcome);
+  }
+
+  cancel() {
+    this.#controller?.abort();
+  }
+}
+
+export async function suggestions(api, layout, query, limit, options) {
+  if (!query.trim() || !allows(layout, "suggest")) return [];
+  const reply = await api.post("suggest", { query, limit }, options);
+  return reply.suggestions.filter((text) => text !== query.trim());
+}
+
+export const allows = (layout, action) => layout.actions?.includes(action) ?? true;
