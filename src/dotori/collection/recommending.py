@@ -1,19 +1,33 @@
 """The methods of a collection, and of a view, that take events and give recommendations."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from dotori.model.documents import as_id
+from dotori.model.errors import InvalidRequest
 from dotori.model.events import TrackReport
+from dotori.model.options import Options
 from dotori.model.protocols import OnProblem, Progress, Store
+from dotori.model.recommending import (
+    BoughtTogetherRequest,
+    BuyAgainRequest,
+    RatingsRequest,
+    RecommendRequest,
+    SimilarRequest,
+)
+from dotori.model.scope import Scope
+from dotori.results import Results
 from dotori.store.events import EventStore, RequestLog
 
 if TYPE_CHECKING:
     from dotori.collection.parts import Parts
     from dotori.ingest.events import Tracker
+    from dotori.recommend import Recommender
+
+Reply = TypeVar("Reply")
 
 
 class Behaviour:
@@ -25,6 +39,7 @@ class Behaviour:
         self._folder = folder
         self._store = store
         self._progress = progress
+        self._recommender: Recommender | None = None
 
     @cached_property
     def tracker(self) -> "Tracker":
@@ -32,7 +47,20 @@ class Behaviour:
 
         return Tracker(self.events, self._store, self._progress)
 
+    def recommender(self, parts: "Parts") -> "Recommender":
+        if self._recommender is None:
+            from dotori.learn import LiveModels
+            from dotori.recommend import Recommender, Suppliers
+
+            suppliers = Suppliers(
+                LiveModels(self._folder).current,
+                parts.vectors.snapshot if hasattr(parts, "vectors") else lambda kind: None,
+            )
+            self._recommender = Recommender(self._store, self.events, self.requests, suppliers)
+        return self._recommender
+
     def close(self) -> None:
+        self._recommender = None
         self.requests.flush()
         self.events.close()
 
@@ -72,4 +100,62 @@ class Tracking:
 
 
 class Recommending:
-    """Filled in with `recommend`, `similar`, `bought_together` and `buy_again`."""
+    """See docs/recommending.md for the options."""
+
+    if TYPE_CHECKING:
+
+        def _scoped(self) -> tuple["Parts", Scope]: ...
+
+    def recommend(self, user: str | int | None = None, **options: Any) -> Results:
+        """Items for a user, for an anonymous `history`, or for a stranger."""
+        request = RecommendRequest.of({"user": user, **options})
+        return self._ask(lambda recommender: recommender.recommend, request)
+
+    def similar(self, id: str | int, **options: Any) -> Results:
+        """Items like this one, by their content and by who chose them."""
+        request = SimilarRequest.of({"id": id, **options})
+        return self._ask(lambda recommender: recommender.similar, request)
+
+    def bought_together(self, id: str | int | Iterable[str | int], **options: Any) -> Results:
+        """Items that share baskets with this one, or with those of a cart."""
+        request = BoughtTogetherRequest.of({"id": id, **options})
+        return self._ask(lambda recommender: recommender.bought_together, request)
+
+    def buy_again(self, user: str | int, **options: Any) -> Results:
+        """What a user has bought and kept, with the most often bought first."""
+        request = BuyAgainRequest.of({"user": user, **options})
+        return self._ask(lambda recommender: recommender.buy_again, request)
+
+    def recommend_all(self, **options: Any) -> Iterator[tuple[str, Results]]:
+        """Each user's id and recommendations. They are not logged as shown."""
+        if "user" in options:
+            raise InvalidRequest("recommend_all is for every user. For one, call recommend.")
+        request = RecommendRequest.of(options)
+
+        def unlogged(recommender: "Recommender") -> Callable[..., Results]:
+            return partial(recommender.recommend, is_shown=False)
+
+        users = self._scoped()[0].behaviour.events.users().values()
+        return ((u, self._ask(unlogged, request.model_copy(update={"user": u}))) for u in users)
+
+    def predict_ratings(
+        self, user: str | int, ids: Iterable[str | int], **options: Any
+    ) -> dict[str, float | None]:
+        """The rating that a user would give each item, or None where the model cannot tell."""
+        request = RatingsRequest.of({"user": user, "ids": ids, **options})
+        return self._ask(lambda recommender: recommender.predict_ratings, request)
+
+    def _ask(
+        self, choose: Callable[["Recommender"], Callable[..., Reply]], request: Options
+    ) -> Reply:
+        parts, scope = self._scoped()
+        index, answer = parts.embedded_index, choose(parts.behaviour.recommender(parts))
+        return index.healing(lambda: answer(index.snapshot(), request, scope))
+
+
+def readable_ids(reader: Recommending, ids: Sequence[str]) -> set[str]:
+    """Those of some ids whose documents a view may see."""
+    parts, scope = reader._scoped()
+    index, recommender = parts.embedded_index, parts.behaviour.recommender(parts)
+    catalogue = recommender.knowledge(index.healing(index.snapshot)).catalogue
+    return set(catalogue.keys_of(ids, scope.filter))

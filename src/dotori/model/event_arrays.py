@@ -86,11 +86,11 @@ class EventArrays:
         """Some of the events. Their weights know nothing of the others, so a split cannot leak."""
         return replace(self, **{name: getattr(self, name)[which] for name in COLUMNS})
 
-    def followed_by(self, later: Self) -> Self:
-        joined = {n: np.concatenate([getattr(self, n), getattr(later, n)]) for n in COLUMNS}
-        return replace(
-            later, **joined, context_values={**self.context_values, **later.context_values}
-        )
+    @property
+    def decisive(self) -> NDArray[np.bool_]:
+        """Whether an event is a verdict on its item. Sending back a part of an order is none."""
+        is_verdict = (self.types >= PURCHASE) | ~np.isnan(self.ratings)
+        return is_verdict & ~((self.types == RETURN) & (self.weights == 0))
 
     @cached_property
     def weights(self) -> NDArray[np.float32]:

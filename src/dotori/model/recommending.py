@@ -49,3 +49,9 @@ class BoughtTogetherRequest(ListRequest):
 
 class BuyAgainRequest(ListRequest):
     user: Id
+
+
+class RatingsRequest(Options):
+    user: Id
+    ids: Annotated[tuple[Id, ...], OneOrSeveral, Field(max_length=MAX_DEPTH)]
+    strategy: Literal["funk_svd", "item_knn", "user_knn"] = "funk_svd"

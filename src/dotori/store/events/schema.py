@@ -14,7 +14,9 @@ MIGRATIONS = [
         # Documents with keys above `established` came after the first events, and so are new.
         "CREATE TABLE state AS SELECT 0 AS sequence, 0 AS revision, NULL AS established",
         *(
-            f"CREATE TABLE {table} (key INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE)"
+            f"""CREATE TABLE {table} (
+                key INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE
+            )"""
             for table in ("users", "items", "baskets", "contexts")
         ),
         """CREATE TABLE events (

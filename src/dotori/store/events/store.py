@@ -80,7 +80,7 @@ class EventStore:
             joined = {name: np.concatenate([p.pop(name) for p in parts]) for name in list(parts[0])}
             return self._resolved(connection, joined, settings)
 
-    def history(self, user: str, settings: EventSettings) -> EventArrays:
+    def history(self, user: str | None, settings: EventSettings) -> EventArrays:
         with self.database.reading() as connection:
             return self._resolved(connection, reading.columns(connection, _OF_USER, user), settings)
 

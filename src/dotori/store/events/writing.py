@@ -1,5 +1,6 @@
 """Add events that are new, and remove events for good."""
 
+import math
 import sqlite3
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -66,10 +67,13 @@ def insert(connection: sqlite3.Connection, batch: Batch) -> int:
 
 
 def _allow_repeats(connection: sqlite3.Connection, batch: Batch, users: list[int]) -> None:
-    """With no timestamp, id or basket, only how soon it comes tells a retry from a repeat."""
+    """With no timestamp, id or basket, only how soon it comes tells a retry from a repeat.
+
+    If it has no user or request either, it is far more likely to be another guest's.
+    """
     now = round(1_000 * batch.arrived)
     vague = [
-        (user, fingerprint, now)
+        (user, fingerprint, now - 1_000 * RETRY_SECONDS if user or event.request_id else math.inf)
         for event, user, fingerprint in zip(
             batch.events, users, batch.fingerprints.tolist(), strict=True
         )
@@ -78,7 +82,7 @@ def _allow_repeats(connection: sqlite3.Connection, batch: Batch, users: list[int
     # A change of mind in between also shows a repeat: five stars, then one, then five again.
     connection.executemany(
         f"""UPDATE events SET fingerprint = NULL WHERE user = ?1 AND fingerprint = ?2 AND (
-            milliseconds < ?3 - {1_000 * RETRY_SECONDS}
+            milliseconds < ?3
             OR user != 0 AND (rating IS NOT NULL OR type = {_TYPE_CODES["dislike"]}) AND EXISTS (
                 SELECT * FROM events AS later WHERE later.user = ?1 AND later.item = events.item
                 AND later.milliseconds > events.milliseconds
@@ -99,7 +103,8 @@ def remove(connection: sqlite3.Connection, where: str, value: object) -> int:
         )
         for column in ("basket", "context"):
             connection.execute(
-                f"DELETE FROM {column}s WHERE key NOT IN (SELECT {column} FROM events WHERE {column})"
+                f"""DELETE FROM {column}s
+                WHERE key NOT IN (SELECT {column} FROM events WHERE {column})"""
             )
         connection.execute("UPDATE state SET revision = revision + 1")
     return removed
