@@ -6,7 +6,17 @@ from itertools import islice
 from os import PathLike
 from typing import Any
 
-from dotori.model.documents import Document, Encoded, WriteReport, as_id, encode, id_of, patched
+from dotori.model.documents import (
+    TOO_DEEP,
+    Document,
+    Encoded,
+    WriteReport,
+    as_id,
+    encode,
+    id_of,
+    nested_like,
+    patched,
+)
 from dotori.model.errors import InvalidDocument, InvalidRequest, Problem, RejectedDocuments
 from dotori.model.protocols import OnProblem, Store
 
@@ -56,7 +66,11 @@ class Write:
         patches = self._identified(_several(changes, "changes"))
         while batch := list(islice(patches, REVISIONS_PER_BATCH)):
             ids = [id for _, id, _ in batch]
-            self._written += self._store.revise(ids, partial(self._patched, batch))
+            refused: list[tuple[int, InvalidDocument]] = []
+            self._written += self._store.revise(ids, partial(self._patched, batch, refused))
+            # Only now, so that `on_problem` may itself write, as by adding what was not there.
+            for number, error in refused:
+                self._reject(number, error)
             if len(batch) == REVISIONS_PER_BATCH:
                 self._committed()
         return self._report()
@@ -77,18 +91,23 @@ class Write:
                 self._reject(number, error)
 
     def _patched(
-        self, patches: list[tuple[int, str, Any]], current: dict[str, Document]
+        self,
+        patches: list[tuple[int, str, Any]],
+        refused: list[tuple[int, InvalidDocument]],
+        current: dict[str, Document],
     ) -> list[Encoded]:
         revised = []
         for number, id, patch in patches:
             try:
                 if id not in current:
                     raise InvalidDocument(f'no document has the id "{id}". Use add to create it.')
-                document = patched(current[id], patch) | {"id": id}
+                document = patched(current[id], nested_like(current[id], patch)) | {"id": id}
                 revised.append(encode(document))
                 current[id] = document
             except InvalidDocument as error:
-                self._reject(number, error)
+                refused.append((number, error))
+            except RecursionError:
+                refused.append((number, InvalidDocument(TOO_DEEP)))
         self._accepted += len(revised)
         return revised
 

@@ -1,8 +1,11 @@
 """Documents: their ids, their stored form, and their fields under dotted names."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator, Mapping, Set
+from datetime import date
 from decimal import Decimal
 from numbers import Integral
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 import orjson
@@ -15,6 +18,8 @@ Scalar = str | int | float | bool
 MAX_ID_LENGTH = 2_048
 MAX_DOCUMENT_BYTES = 16 * 2**20
 MAX_FIELDS = 10_000
+MAX_DEPTH = 64
+TOO_DEEP = f"it nests more than {MAX_DEPTH} deep. Flatten it."
 
 LINKS = "links"
 """The ids that a document points to."""
@@ -24,7 +29,9 @@ HEADINGS = "headings"
 TEXT = "text"
 SECTIONS = "_sections"
 """Where the sections of `text` start."""
-UNINDEXED = frozenset({SECTIONS, "_id"})
+UNINDEXED = frozenset({SECTIONS, "_id", "_vector", "_image_vector"})
+
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 class Encoded(NamedTuple):
@@ -48,6 +55,8 @@ def as_id(value: object) -> str:
             raise InvalidDocument("the id is empty.")
         if len(value) > MAX_ID_LENGTH:
             raise InvalidDocument(f"the id is longer than {MAX_ID_LENGTH:,} characters.")
+        if not value.isascii() and _SURROGATE.search(value):
+            raise InvalidDocument("the id is not valid Unicode text.")
         return value
     if isinstance(value, Integral) and not isinstance(value, bool):
         return str(value)
@@ -78,14 +87,27 @@ def encode(document: Any, id_field: str | None = None) -> Encoded:
     # A field takes at least five bytes, so only a large document can break either limit.
     if len(body) > 5 * MAX_FIELDS:
         _check_size(body)
+    if b"[" in body or body.rfind(b"{"):
+        _check_depth(body)
     return Encoded(id, body)
 
 
 def _as_json(value: object) -> object:
-    if isinstance(value, Decimal):
-        return float(value)
-    if isinstance(value, Mapping):
-        return dict(value)
+    """What databases and data frames hand out, beyond the types that orjson knows."""
+    match value:
+        case Decimal():
+            return int(value) if value.is_finite() and value == int(value) else float(value)
+        case Mapping():
+            return dict(value)
+        case Set():
+            return sorted(value, key=repr)
+        case date():
+            # pandas marks a missing time with NaT, which equals nothing.
+            return value.isoformat() if value == value else None
+        case PurePath():
+            return str(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()
     raise TypeError
 
 
@@ -94,6 +116,19 @@ def _check_size(body: bytes) -> None:
         raise InvalidDocument(f"it is larger than {MAX_DOCUMENT_BYTES >> 20} MB. Split it up.")
     if len({name for name, _ in flatten(orjson.loads(body))}) > MAX_FIELDS:
         raise InvalidDocument(f"it has more than {MAX_FIELDS:,} fields. Use lists for values.")
+
+
+def _check_depth(body: bytes) -> None:
+    """JSON writers give up at some depth, and a reply wraps a document in further levels."""
+    if body.count(b"{") + body.count(b"[") <= MAX_DEPTH:
+        return
+    level: list[Any] = [orjson.loads(body)]
+    for _ in range(MAX_DEPTH):
+        members = (outer.values() if isinstance(outer, dict) else outer for outer in level)
+        level = [item for items in members for item in items if isinstance(item, dict | list)]
+        if not level:
+            return
+    raise InvalidDocument(TOO_DEEP)
 
 
 def flatten(document: Document) -> Iterator[tuple[str, Scalar]]:
@@ -112,6 +147,33 @@ def leaves(name: str, value: Any) -> Iterator[tuple[str, Scalar]]:
             yield from leaves(name, item)
     elif value is not None:
         yield name, value
+
+
+def renamed(document: Document, renames: Mapping[str, str]) -> Document:
+    """The document with other names for some fields, except where a new name is taken."""
+    for old, new in renames.items():
+        if old in document and new not in document:
+            document = {new if name == old else name: value for name, value in document.items()}
+    return document
+
+
+def nested_like(document: Mapping[str, Any], changes: Mapping[str, Any]) -> Document:
+    """Changes in which a dotted name, such as `size.kg`, reaches into the document's objects."""
+    result: Document = {}
+    for name, change in changes.items():
+        outer, dot, inner = str(name).partition(".")
+        if dot and name not in document and isinstance(document.get(outer), dict):
+            name, change = outer, {inner: change}
+        if isinstance(change, Mapping) and isinstance(document.get(name), dict):
+            change = nested_like(document[name], change)
+        result[name] = _together(result.get(name), change)
+    return result
+
+
+def _together(earlier: Any, later: Any) -> Any:
+    if not (isinstance(earlier, dict) and isinstance(later, dict)):
+        return later
+    return earlier | {name: _together(earlier.get(name), value) for name, value in later.items()}
 
 
 def patched(document: Mapping[str, Any], changes: Mapping[str, Any]) -> Document:

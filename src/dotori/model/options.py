@@ -1,7 +1,7 @@
 """The base of every typed request and of the settings."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
@@ -27,7 +27,20 @@ class Options(BaseModel):
     def _describe(cls, fault: ErrorDetails) -> str:
         name = ".".join(map(str, fault["loc"]))
         if fault["type"] == "extra_forbidden":
-            hint = did_you_mean(name, cls.model_fields)
-            return f'"{name}" is unknown.{hint or " Known: " + ", ".join(cls.model_fields) + "."}'
+            known = _names_at(cls, fault["loc"][:-1])
+            hint = did_you_mean(str(fault["loc"][-1]), known)
+            listing = f" Known: {', '.join(known)}." if known else ""
+            return f'"{name}" is unknown.{hint or listing}'
         reason = fault["msg"].removeprefix("Value error, ").rstrip(".")
         return f"{name}: {reason}." if name else f"{reason}."
+
+
+def _names_at(kind: Any, path: tuple[int | str, ...]) -> list[str]:
+    """The names that the options at a path may have, through any lists, dicts and unions."""
+    fields = getattr(kind, "model_fields", None)
+    if fields is None:
+        return [name for inner in get_args(kind) for name in _names_at(inner, path)]
+    for place, step in enumerate(path):
+        if step in fields:
+            return _names_at(fields[step].annotation, path[place + 1 :])
+    return list(fields)
