@@ -3,7 +3,7 @@
 import re
 from functools import cache, lru_cache
 from itertools import accumulate
-from typing import Any
+from typing import Any, cast
 
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 
@@ -13,23 +13,31 @@ from dotori.model.errors import InvalidFilter, LimitExceeded
 from dotori.model.values import as_number, as_time, looks_like_time
 
 MAX_DEPTH = 32
+MAX_TESTS = 1_000
+"""Each test reads a whole column. A list of values is one test, however long."""
 
 _STRING = r"""'(?:[^'\\]|\\.|'')*'|"(?:[^"\\]|\\.)*"|`[^`]*`"""
+_LETTER = r"""[^\s()\[\],=<>!&|;'"`]"""
+# A keyword ends where a word would, or `a = 1 order = 2` would read as `a = 1 OR der = 2`.
+_KEYWORDS = "\n".join(
+    f"_{word}.2: /{word}(?!{_LETTER})/i"
+    for word in ("AND", "OR", "NOT", "IN", "BETWEEN", "TO", "EXISTS", "IS", "NULL")
+)
 _GRAMMAR = rf"""
-    ?either: both ("OR"i both)*
-    ?both: unit ("AND"i unit)*
-    ?unit: "NOT"i unit                          -> negate
+    ?either: both (_OR both)*
+    ?both: unit (_AND unit)*
+    ?unit: _NOT unit                        -> negate
          | "(" either ")"
-         | field EQUALS value                   -> equal
-         | field COMPARES bound                 -> compare
-         | field "IN"i values                   -> one_of
-         | field "NOT"i "IN"i values            -> none_of
-         | field "BETWEEN"i bound "AND"i bound  -> between
-         | field bound "TO"i bound              -> between
-         | field "EXISTS"i                      -> exists
-         | field "IS"i "NOT"i "NULL"i           -> exists
-         | field "NOT"i "EXISTS"i               -> missing
-         | field "IS"i "NULL"i                  -> missing
+         | field EQUALS value               -> equal
+         | field COMPARES bound             -> compare
+         | field _IN values                 -> one_of
+         | field _NOT _IN values            -> none_of
+         | field _BETWEEN bound _AND bound  -> between
+         | field bound _TO bound            -> between
+         | field _EXISTS                    -> exists
+         | field _IS _NOT _NULL             -> exists
+         | field _NOT _EXISTS               -> missing
+         | field _IS _NULL                  -> missing
     values: "[" (value ("," value)* ","?)? "]" | "(" (value ("," value)* ","?)? ")"
     field: WORD | STRING
     value: WORD | STRING
@@ -38,10 +46,14 @@ _GRAMMAR = rf"""
     EQUALS.2: /==?|!=|<>/
     COMPARES: /[<>]=?/
     STRING: /{_STRING}/s
-    WORD: /[^\s()\[\],=<>!&|;'"`]+/
+    WORD: /{_LETTER}+/
+    {_KEYWORDS}
     %ignore /\s+/
 """
 _BARE_NUMBER = re.compile(r"[+-]?(?:(?:0|[1-9][0-9]*)(?:\.[0-9]+)?|\.[0-9]+)")
+_EXPONENT = re.compile(r"[+-]?[0-9]+(?:\.[0-9]+)?[eE][+-]?[0-9]{1,2}")
+# An unclosed quote takes the rest, so that no text is scanned twice.
+_QUOTED = re.compile(rf"""{_STRING}|['"`].*""", re.DOTALL)
 _ESCAPE = re.compile(r"""\\(['"\\])""")
 
 
@@ -52,34 +64,49 @@ class _Misplaced(Exception):
 
 @lru_cache(maxsize=256)
 def parse_filter(text: str) -> Condition:
-    signs = re.findall(r"[()]", re.sub(_STRING, "", text, flags=re.DOTALL))
+    signs = re.findall(r"[()]", _QUOTED.sub("", text))
     if max(accumulate(1 if sign == "(" else -1 for sign in signs), default=0) > MAX_DEPTH:
         raise LimitExceeded(f"The filter nests parentheses more than {MAX_DEPTH} deep.")
     try:
-        condition: Any = _parser().parse(text)
+        condition = cast(Condition, _parser().parse(text))
     except _Misplaced as fault:
         raise _pointing(text, fault.position, fault.advice) from None
     except UnexpectedInput as fault:
         ended = isinstance(fault, UnexpectedToken) and fault.token.type == "$END"
         position = len(text) if ended else fault.pos_in_stream or 0
         raise _pointing(text, position, _advice(text[position:], fault)) from None
-    return condition  # type: ignore[no-any-return]
+    if _count_tests(condition) > MAX_TESTS:
+        raise LimitExceeded(f"The filter has more than {MAX_TESTS:,} tests. List values with IN.")
+    return condition
+
+
+def _count_tests(condition: Condition) -> int:
+    match condition:
+        case And(parts) | Or(parts):
+            return sum(map(_count_tests, parts))
+        case Not(part):
+            return _count_tests(part)
+    return 1
 
 
 def _advice(rest: str, fault: UnexpectedInput) -> str:
     if not isinstance(fault, UnexpectedToken):
         return "This quote is never closed" if rest[:1] in "'\"`" else "Use AND, OR and NOT"
     expected = fault.accepts or fault.expected
-    if "EQUALS" in expected or "TO" in expected:
+    if "EQUALS" in expected or "_TO" in expected:
         return "A field name is followed by =, !=, <, <=, >, >=, IN, BETWEEN or EXISTS"
     if "WORD" in expected:
-        return "A field name should come here" if "NOT" in expected else "A value should come here"
+        return "A field name should come here" if "_NOT" in expected else "A value should come here"
     if "COMMA" in expected:
         return "A comma or the end of the list should come here"
-    if "OR" in expected:
-        return "AND or OR should come here" if rest else "A parenthesis is never closed"
+    if not expected or expected & {"_OR", "RPAR", "$END"}:
+        if not rest:
+            return "A parenthesis is never closed"
+        if rest.startswith(")"):
+            return "This parenthesis closes nothing"
+        return "AND or OR should come here. Quote a value that has spaces or commas"
     names = {"LSQB": "[", "LPAR": "("}
-    return f"{' or '.join(sorted(names.get(name, name) for name in expected))} should come here"
+    return f"{' or '.join(sorted(names.get(n, n.lstrip('_')) for n in expected))} should come here"
 
 
 def _pointing(text: str, position: int, advice: str) -> InvalidFilter:
@@ -138,6 +165,8 @@ class _Builder(Transformer[Token, Condition]):
     def value(self, token: Token) -> Scalar:
         if token.type == "STRING":
             return _unquoted(token)
+        if token[0] in "‘’“”":
+            raise _Misplaced(token, "Write this quote as a straight one")
         if token.lower() in ("null", "none"):
             raise _Misplaced(token, "Ask for a missing value with: FIELD NOT EXISTS")
         if _BARE_NUMBER.fullmatch(token) and len(token) < 300:
@@ -145,7 +174,8 @@ class _Builder(Transformer[Token, Condition]):
         return {"true": True, "false": False}.get(token.lower(), str(token))
 
     def bound(self, token: Token) -> Scalar:
-        value = self.value(token)
+        # A code such as 1E5 is never compared by size, so here it can only be a number.
+        value = float(token) if _EXPONENT.fullmatch(token) else self.value(token)
         if as_number(value) is not None or as_time(value) is not None:
             return value
         if looks_like_time(value):

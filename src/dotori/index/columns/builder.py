@@ -10,16 +10,14 @@ from numpy.typing import NDArray
 
 from dotori.index.columns.column import ColumnArrays
 from dotori.model.documents import Scalar
-
-# A float64 cannot tell larger whole numbers apart, so they are kept as their digits.
-_LARGEST_EXACT = 2**53
+from dotori.model.values import LARGEST_EXACT
 
 
 def as_stored(value: Scalar) -> Scalar:
     """The form in which a column holds a value, and in which a filter must ask for it."""
     if isinstance(value, str):
         return unicodedata.normalize("NFC", value)
-    return str(value) if isinstance(value, int) and abs(value) > _LARGEST_EXACT else value
+    return str(value) if isinstance(value, int) and abs(value) >= LARGEST_EXACT else value
 
 
 class ColumnBuilder:

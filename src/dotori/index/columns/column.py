@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ import orjson
 from numpy.typing import NDArray
 
 from dotori.model.documents import Scalar
-from dotori.model.values import as_number, as_time, sort_key
+from dotori.model.values import as_number, as_time, in_sort_order, sort_key
 
 MISSING = -1
 
@@ -32,7 +33,8 @@ class Column:
         self.row_count = row_count
         self.is_single_valued = len(arrays.rows) < len(arrays.codes)
         self._arrays = arrays
-        self._extreme_codes: dict[bool, NDArray[np.int64]] = {}
+        self._ranks: dict[bool, NDArray[np.int64]] = {}
+        self._leading_codes: dict[bool, NDArray[np.int64]] = {}
 
     @cached_property
     def rows(self) -> NDArray[np.int64]:
@@ -56,9 +58,14 @@ class Column:
         numbers = self._arrays.numbers.tolist()
         return [int(n) if n.is_integer() and abs(n) < 2**63 else n for n in numbers] + self.labels
 
+    @property
+    def first_label(self) -> int:
+        """The code of the first string or boolean."""
+        return len(self._arrays.numbers)
+
     @cached_property
     def code_of_label(self) -> dict[Scalar, int]:
-        return {label: code for code, label in enumerate(self.labels, len(self._arrays.numbers))}
+        return {label: code for code, label in enumerate(self.labels, self.first_label)}
 
     @cached_property
     def numbers(self) -> NDArray[np.float64]:
@@ -70,27 +77,34 @@ class Column:
         """Each code in Unix seconds, or NaN. A number is taken to be in Unix seconds already."""
         return self._after_numbers(as_time)
 
-    @cached_property
-    def ranks(self) -> NDArray[np.int64]:
+    def ranks(self, descending: bool) -> NDArray[np.int64]:
         """Each code's place in sort order. Values that sort as equal share one."""
-        if not self.labels:
-            return np.arange(len(self._arrays.numbers))
-        keys = [sort_key(value) for value in self.values]
-        rank_of = {key: rank for rank, key in enumerate(sorted(set(keys)))}
-        return np.array([rank_of[key] for key in keys], np.int64)
+        if descending not in self._ranks:
+            if self.labels:
+                keys = [sort_key(value) for value in self.values]
+                rank_of = dict(zip(in_sort_order(set(keys), descending), count()))
+                self._ranks[descending] = np.array([rank_of[key] for key in keys], np.int64)
+            else:
+                self._ranks[descending] = np.arange(self.first_label)[:: -1 if descending else 1]
+        return self._ranks[descending]
 
-    def extreme_codes(self, greatest: bool) -> NDArray[np.int64]:
-        """For each row, the code of its least or its greatest value, or MISSING."""
+    def leading_codes(self, descending: bool) -> NDArray[np.int64]:
+        """For each row, the code of the value of it that sorts first, or MISSING."""
         if self.is_single_valued:
             return self._own_codes
-        if greatest not in self._extreme_codes:
-            ranks = self.ranks[self.codes]
-            order = np.lexsort((-ranks if greatest else ranks, self.rows))
-            rows, firsts = np.unique(self.rows, return_index=True)
+        if descending not in self._leading_codes:
             codes = np.full(self.row_count, MISSING)
-            codes[rows] = self.codes[order[firsts]]
-            self._extreme_codes[greatest] = codes
-        return self._extreme_codes[greatest]
+            if self.has_lists:
+                order = np.lexsort((self.ranks(descending)[self.codes], self.rows))
+                rows, firsts = np.unique(self.rows, return_index=True)
+                codes[rows] = self.codes[order[firsts]]
+            else:
+                codes[self.rows] = self.codes
+            self._leading_codes[descending] = codes
+        return self._leading_codes[descending]
+
+    def rows_with_any(self) -> NDArray[np.bool_]:
+        return self.rows_with(np.ones(int(self.codes.max(initial=0)) + 1, np.bool_))
 
     def rows_with(self, passing_codes: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """For each row, whether any of its values passes."""

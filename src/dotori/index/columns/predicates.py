@@ -11,7 +11,14 @@ from dotori.index.columns.builder import as_stored
 from dotori.index.columns.column import Column
 from dotori.model.conditions import Exists, OneOf, Range
 from dotori.model.documents import Scalar
-from dotori.model.values import SECONDS_PER_DAY, as_number, as_time, group_key, is_whole_day
+from dotori.model.values import (
+    LARGEST_EXACT,
+    SECONDS_PER_DAY,
+    as_number,
+    as_time,
+    group_key,
+    is_whole_day,
+)
 
 _COMPARE: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
@@ -29,27 +36,32 @@ def passing_rows(column: Column, test: OneOf | Range | Exists) -> NDArray[np.boo
             passing = [_compare(column, sign, bound) for sign, bound in bounds]
             return column.rows_with(np.logical_and.reduce(passing))
         case Exists():
-            return column.rows_with(np.ones(len(column.numbers), np.bool_))
+            return column.rows_with_any()
 
 
 def _equal_to_any(column: Column, values: tuple[Scalar, ...]) -> NDArray[np.bool_]:
     stored = [as_stored(value) for value in values]
-    # The string "7" finds the number 7, but the version "1.10" must not find "1.1".
-    keys = map(group_key, stored)
-    numbers = [key for key in keys if isinstance(key, int | float)]
-    passing = np.isin(column.numbers, numbers)
-    for value in stored:
-        if as_time(value) is not None:
-            passing |= _compare(column, ">=", value) & _compare(column, "<=", value)
-        elif isinstance(value, str | bool) and value in column.code_of_label:
-            passing[column.code_of_label[value]] = True
+    labels = [value for value in stored if isinstance(value, str | bool)]
+    passing = np.isin(column.numbers, [v for v in stored if not isinstance(v, str | bool)])
+    # The string "7" finds the number 7, but the version "1.1" must not find "1.10".
+    spelled = [float(key) for key in map(group_key, labels) if isinstance(key, int | float)]
+    passing[: column.first_label] |= np.isin(column.numbers[: column.first_label], spelled)
+    for label in labels:
+        if as_time(label) is not None:
+            passing |= _compare(column, ">=", label) & _compare(column, "<=", label)
+        elif label in column.code_of_label:
+            passing[column.code_of_label[label]] = True
     return passing
 
 
 def _compare(column: Column, sign: str, bound: Scalar) -> NDArray[np.bool_]:
     """The bound decides how values are read: as numbers, as times, or as text."""
     if (number := as_number(bound)) is not None:
-        return np.asarray(_COMPARE[sign](column.numbers, number))
+        passing = np.asarray(_COMPARE[sign](column.numbers, float(number)))
+        if abs(number) >= LARGEST_EXACT:
+            for code in np.flatnonzero(column.numbers == float(number)).tolist():
+                passing[code] = _COMPARE[sign](as_number(column.values[code]), number)
+        return passing
     if (time := as_time(bound)) is not None:
         if is_whole_day(bound) and sign in ("<=", ">"):
             sign, time = {"<=": "<", ">": ">="}[sign], time + SECONDS_PER_DAY

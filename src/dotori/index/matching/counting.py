@@ -36,9 +36,12 @@ def facet(matched: Matched, field: str, group_by: str | None) -> dict[Scalar, in
                 values[bucket] = value
         return np.array(found, np.int64)
 
+    sizes = _count(matched, field, by_value, group_by).tolist()
     counts = Counter[Scalar]()
-    for bucket, size in enumerate(_count(matched, field, by_value, group_by).tolist()):
-        counts[values[bucket]] += size
+    for value, size in zip(values, sizes, strict=True):
+        # A dict cannot hold both true and 1 as keys.
+        collides = isinstance(value, bool) and value in buckets
+        counts[str(value).lower() if collides else value] += size
     return dict(counts)
 
 
@@ -88,7 +91,7 @@ def _number_units(matched: Matched, group_by: str | None) -> tuple[list[NDArray[
     for segment, mask in matched:
         units = np.full(segment.row_count, MISSING)
         if group_by is not None and (column := segment.column(group_by)):
-            codes = column.extreme_codes(greatest=False)
+            codes = column.leading_codes(descending=False)
             grouped = mask & (codes != MISSING)
             used, places = np.unique(codes[grouped], return_inverse=True)
             keys = (group_key(column.values[code]) for code in used.tolist())

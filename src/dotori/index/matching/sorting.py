@@ -10,7 +10,7 @@ from dotori.index.matching.handles import located
 from dotori.index.segments.segment import Segment
 from dotori.model.documents import Scalar
 from dotori.model.retrieval import Candidates, SortField
-from dotori.model.values import sort_key
+from dotori.model.values import in_sort_order, sort_key
 
 _LAST = np.iinfo(np.int64).max
 
@@ -37,7 +37,7 @@ def in_order(
     for field, descending in sort:
         values = extreme_values(segments, candidates, field, greatest=descending)
         keys = [None if value is None else sort_key(value) for value in values]
-        distinct = sorted({key for key in keys if key}, reverse=descending)
+        distinct = in_sort_order({key for key in keys if key}, descending)
         rank_of = {key: rank for rank, key in enumerate(distinct)}
         ranks.append(np.array([rank_of[key] if key else _LAST for key in keys]))
     return candidates.take(np.lexsort([candidates.keys, -candidates.scores, *ranks[::-1]]))
@@ -49,7 +49,7 @@ def extreme_values(
     values: list[Scalar | None] = []
     for place, row in located(candidates):
         column = segments[place].column(field)
-        code = column.extreme_codes(greatest)[row] if column else MISSING
+        code = column.leading_codes(descending=greatest)[row] if column else MISSING
         values.append(column.values[code] if column and code != MISSING else None)
     return values
 
@@ -60,6 +60,5 @@ def _ranks_in_segment(
     column = segment.column(sort.field)
     if column is None or len(column.codes) == 0:
         return np.full(len(rows), _LAST)
-    codes = column.extreme_codes(greatest=sort.descending)[rows]
-    ranks = column.ranks[codes]
-    return np.where(codes == MISSING, _LAST, -ranks if sort.descending else ranks)
+    codes = column.leading_codes(sort.descending)[rows]
+    return np.where(codes == MISSING, _LAST, column.ranks(sort.descending)[codes])
