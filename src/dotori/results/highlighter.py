@@ -1,6 +1,7 @@
 """Show where a document matched: its highlights, its section and its lines."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -46,7 +47,7 @@ class Highlighter:
         for field, value in flatten(document):
             if not isinstance(value, str) or not (sought := self._sought_in(field)):
                 continue
-            if marks := find_marks(self._analyzer.words(value[:MAX_HIGHLIGHTED_LENGTH]), sought):
+            if marks := find_marks(self._analyzer, value[:MAX_HIGHLIGHTED_LENGTH], sought):
                 score, best = best_marks(marks, self._weights)
                 if field not in found or score > found[field].score:
                     found[field] = FieldMatch(value, marks, best, score)
@@ -73,13 +74,13 @@ def section_link(url: str, document: Document, matches: dict[str, FieldMatch]) -
 
 
 def line_numbers(document: Document, matches: dict[str, FieldMatch]) -> list[int]:
-    """The lines of a source file that matched, starting with those of the best passage."""
+    """The lines of a source file that matched. Those with the most of the query come first."""
     if document.get("type") != "code" or TEXT not in matches:
         return []
-    text, marks, best, _ = matches[TEXT]
-    lines: dict[int, None] = {}
-    for mark in (*best, *marks):
-        lines[text.count("\n", 0, mark.start) + 1] = None
-        if len(lines) == MAX_LINES:
-            break
-    return list(lines)
+    text, marks, _, _ = matches[TEXT]
+    sought_by_line: dict[int, set[int]] = defaultdict(set)
+    line, counted = 1, 0
+    for mark in marks:
+        line, counted = line + text.count("\n", counted, mark.start), mark.start
+        sought_by_line[line].add(mark.sought)
+    return sorted(sought_by_line, key=lambda line: -len(sought_by_line[line]))[:MAX_LINES]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from dotori.analysis import Word
+from dotori.analysis import Analyzer
 from dotori.model.conditions import And, Condition, Not, Or, Phrase, Terms
 
 
@@ -29,11 +29,11 @@ def sought_in(condition: Condition, wanted: bool = True) -> Iterator[Phrase]:
             yield condition
 
 
-def find_marks(words: Sequence[Word], sought: Sequence[tuple[int, Phrase]]) -> list[Mark]:
+def find_marks(analyzer: Analyzer, text: str, sought: Sequence[tuple[int, Phrase]]) -> list[Mark]:
     """In order of start. Marks may overlap."""
     terms = {term for _, phrase in sought for slot, _ in phrase.slots for term in slot.terms}
     spans: dict[str, dict[int, tuple[int, int]]] = defaultdict(dict)
-    for word in words:
+    for word in analyzer.words_around(text, terms):
         for token in word.tokens:
             if token.term in terms:
                 span = word.start + token.start, word.start + token.end
