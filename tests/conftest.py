@@ -1,3 +1,4 @@
+import logging
 import subprocess
 import sys
 
@@ -5,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 import dotori
+from dotori.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -25,5 +27,20 @@ def cli(tmp_path):
         return subprocess.run(
             command, cwd=tmp_path, capture_output=True, encoding="utf-8", **options
         )
+
+    return run
+
+
+@pytest.fixture
+def quick_cli(tmp_path, monkeypatch, capsys):
+    """The same as `cli`, in this process, which spares each call the imports."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(logging.getLogger("dotori"), "handlers", [])
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["dotori", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return subprocess.CompletedProcess(sys.argv, ended.value.code, *capsys.readouterr())
 
     return run

@@ -105,7 +105,8 @@ class EmbeddedIndex:
         """Rebuild if the analyser has changed. The old index serves until the new one is whole."""
         if self.snapshot().manifest.recipe != self._recipe():
             with self._holding(self._upkeep_lock):
-                if self.snapshot().manifest.recipe != self._recipe():
+                # Whoever changes it back meanwhile sees an index that fits, and leaves it to us.
+                while self.snapshot().manifest.recipe != self._recipe():
                     self.rebuild(progress)
 
     def _repair(self, damage: DamagedIndex) -> None:
