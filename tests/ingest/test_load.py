@@ -186,3 +186,19 @@ def test_folders_and_tables_load_in_one_request(add, collection):
 def test_options_for_a_table_are_not_ignored_for_a_file_of_unknown_format(add):
     with pytest.raises(UnreadableFile, match="--format"):
         add(SHOP, "export.dat", id_field="상품코드")
+
+
+def test_a_role_is_stored_when_no_earlier_document_relies_on_its_field(add, collection):
+    collection.add([{"id": "note", "text": "no title here"}])
+    add(SHOP)
+    assert (collection.settings.title, collection.settings.url) == ("상품명", "상품 URL")
+
+
+def test_pages_take_the_title_and_url_fields_of_the_collection(add, collection):
+    add(SHOP)
+    add("# Returns\n\nSend it back within a week.", "returns.md")
+    (hit,) = collection.search("week")
+    assert (hit.title, hit.url.partition("#")[0]) == (
+        "Returns",
+        Path("returns.md").resolve().as_uri(),
+    )

@@ -71,3 +71,12 @@ def test_deep_nesting_is_refused(read):
 
 def test_records_keyed_by_id_are_pointed_out(read):
     assert "save them as an array" in read('{"a": {"n": 1}, "b": {"n": 2}}', "t.json").notes
+
+
+def test_a_whole_number_beyond_64_bits_keeps_its_digits_or_is_reported(read):
+    record = {"id": 2**64, "inner": [-(2**63) - 1, 2**64 - 1], "size": 1e30}
+    reading = read(json.dumps(record) + "\n", "t.jsonl")
+    inner = [str(-(2**63) - 1), 2**64 - 1]
+    assert reading.records == [{"id": str(2**64), "inner": inner, "size": 1e30}]
+    assert "64 bits" in reading.notes
+    assert "put it in quotes" in read(json.dumps([record]), "t.json").problems[0]

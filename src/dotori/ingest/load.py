@@ -34,18 +34,19 @@ class Load:
         self._progress = progress
         self._sources: list[TableLoad | Path] = []
         settings = Settings() if existing is None else existing.settings
-        is_empty = existing is None or len(existing) == 0
+        in_use = set(() if existing is None else existing.fields)
         for path in request.source:
             require(path)
         for path in dict.fromkeys(request.source):
             if not _holds_records(path, request):
                 self._sources.append(path)
+                in_use |= {"title", "url"}
             else:
                 table = open_table(path, request, progress)
-                roles = choose_roles(table, request, settings, is_empty, progress)
+                roles = choose_roles(table, request, settings, in_use, progress)
                 self._sources.append(TableLoad(table, roles, progress))
                 settings = settings.changed(roles.settings)
-            is_empty = False
+                in_use |= {roles.renames.get(column, column) for column in table.columns}
         paths = [source for source in self._sources if isinstance(source, Path)]
         if existing is None and len(paths) == len(self._sources):
             _require_a_document(paths)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dotori.ingest.ids import ContentIds, id_in_column
 from dotori.ingest.request import SourceReport
 from dotori.ingest.roles import Roles
-from dotori.model.documents import Document
+from dotori.model.documents import Document, renamed
 from dotori.model.errors import InvalidDocument, Problem, UnreadableFile
 from dotori.model.protocols import Destination, Progress
 from dotori.tables import Table
@@ -65,7 +65,7 @@ class TableLoad:
         for row, fields in table.records(self._problems.append, self._progress, self._verbatim):
             self._row = row
             if renames:
-                fields = _renamed(fields, renames)
+                fields = renamed(fields, renames)
             try:
                 if column or "id" in fields or "_id" in fields:
                     id = id_in_column(fields, column or "id")
@@ -108,10 +108,3 @@ class TableLoad:
             )
         if copies := content_ids.copies:
             self._table.note(f"Exact copies of earlier records are kept too ({copies:,} in all).")
-
-
-def _renamed(fields: Document, renames: dict[str, str]) -> Document:
-    for old, new in renames.items():
-        if old in fields and new not in fields:
-            fields = {new if name == old else name: value for name, value in fields.items()}
-    return fields

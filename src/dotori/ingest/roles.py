@@ -28,8 +28,9 @@ class Roles:
 
 
 def choose_roles(
-    table: Table, request: LoadRequest, settings: Settings, is_empty: bool, progress: Progress
+    table: Table, request: LoadRequest, settings: Settings, in_use: set[str], progress: Progress
 ) -> Roles:
+    """`in_use` names the fields of the documents that the table will join."""
     roles = Roles()
     for role in ROLES:
         setting = f"{role}_field"
@@ -47,8 +48,8 @@ def choose_roles(
         }
         if name == (stored or role) or (role == "id" and name in ("id", "_id") and not given):
             continue
-        # The pages and documents that are there already may rely on `title` and `url`.
-        if given or not (stored or (role in ("title", "url") and not is_empty)):
+        # The documents that are there already may rely on `title`, `url` and `image`.
+        if given or not (stored or (role != "id" and role in in_use)):
             roles.settings[setting] = name
         elif role != "id":
             roles.columns[role] = None

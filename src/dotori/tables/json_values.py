@@ -135,4 +135,6 @@ def _fault(error: Exception) -> str:
     text = message.decode(errors="replace") if isinstance(message, bytes) else str(message)
     complaint, near, *_ = [*map(str.strip, text.splitlines()), "", ""]
     near = " ".join(near.split())
+    if "integer overflow" in complaint:
+        complaint = "a whole number is beyond 64 bits; put it in quotes, or save as JSON Lines"
     return complaint.rstrip(".") + (f", near: {near}" if near else "")

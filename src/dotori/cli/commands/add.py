@@ -78,11 +78,11 @@ def command(
     with progress_bars() as progress, ExitStack() as opened:
         collection = None
         with suppress(NotFound):
-            collection = opened.enter_context(dotori.open(folder, create=False))
+            collection = opened.enter_context(dotori.open(folder, create=False, progress=progress))
         load = Load(request, collection, progress)
         # Only sources that can be read are worth a new collection.
         if collection is None:
-            collection = opened.enter_context(dotori.open(folder))
+            collection = opened.enter_context(dotori.open(folder, progress=progress))
         report = load.run(collection)
     for part in report.sources:
         if not as_json:

@@ -12,7 +12,7 @@ from dotori.ingest.folders.links import file_links
 from dotori.ingest.folders.names import Names
 from dotori.ingest.folders.report import FolderReport
 from dotori.ingest.folders.scan import Found, Scan, shown
-from dotori.model.documents import ANCHORS, LINKS, Document, encode
+from dotori.model.documents import ANCHORS, LINKS, Document, encode, renamed
 from dotori.model.errors import InvalidDocument, UnreadableFile
 from dotori.model.protocols import Destination
 from dotori.store.sources import FileLinks, SourceFile, Sources, stamp_of
@@ -31,6 +31,8 @@ class Files:
         self._known = {file.path: file for file in sources.files()}
         self._due: dict[Path, SourceFile] = {}
         self._links: dict[str, FileLinks] = {}
+        settings = destination.settings
+        self._role_names = {"title": settings.title, "url": settings.url}
 
     def plan(self, root: Path, scan: Scan) -> list[Found]:
         """Remove the documents of the files that are gone, and return the files to read."""
@@ -96,6 +98,7 @@ class Files:
             document["date"] = document["modified"] = saved.isoformat()
         # These seldom change with an edit, so keeping them spares a second write.
         document |= {field: stored[field] for field in (LINKS, ANCHORS) if field in stored}
+        document = renamed(document, self._role_names)
         encode(document)
         *_, outermost = self._names.roots_of(file.path)
         self._links[file.id] = file_links(extracted, outermost.path.as_uri())
