@@ -1,3 +1,5 @@
+import errno
+import os
 import shutil
 from random import Random
 
@@ -104,6 +106,22 @@ def test_a_missing_store_is_an_error_and_not_an_empty_collection(folder):
     (folder / "store.sqlite").unlink()
     with pytest.raises(DotoriError, match="backup"):
         dotori.open(folder)
+
+
+def test_a_full_disk_leaves_the_old_index_serving_and_no_half_files(folder, monkeypatch, caplog):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    before = set((folder / "index").iterdir())
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        with dotori.open(folder) as collection, pytest.raises(DotoriError, match="are safe"):
+            collection.add([{"id": "late", "body": "acorn"}])
+        with dotori.open(folder) as collection:
+            assert collection.search().total == 49
+    assert "miss the latest" in caplog.text and set((folder / "index").iterdir()) == before
+    with dotori.open(folder) as collection:
+        assert collection.search("acorn").total == 1
 
 
 def test_merging_clears_away_deleted_documents_and_stray_files(folder):

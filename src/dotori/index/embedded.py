@@ -58,7 +58,7 @@ class EmbeddedIndex:
             or manifest.sequence > self._store.sequence()
         ):
             raise DamagedIndex("it was made from another copy of the store")
-        with suppress(Timeout):
+        with suppress(Timeout), _unless_unwritable("Searches will miss the latest changes"):
             if manifest.sequence < self._store.sequence():
                 with self._holding(self._write_lock, wait=False):
                     self.catch_up()
@@ -92,7 +92,11 @@ class EmbeddedIndex:
 
     def merge(self) -> None:
         """Merge until the tiers are in order, unless another thread or process is at it."""
-        with suppress(Timeout), self._holding(self._upkeep_lock, wait=False):
+        with (
+            suppress(Timeout),
+            _unless_unwritable("A merge was put off"),
+            self._holding(self._upkeep_lock, wait=False),
+        ):
             while sources := choose_merge((snapshot := self.snapshot()).parts):
                 result = self._writer(snapshot).merge(sources)
                 with self._holding(self._write_lock):
@@ -176,3 +180,12 @@ class EmbeddedIndex:
                 f"The index in {self._folder} cannot be written: {error.strerror}. The documents "
                 "are safe in the store. Free some space, or check the folder's permissions."
             ) from error
+
+
+@contextmanager
+def _unless_unwritable(consequence: str) -> Iterator[None]:
+    """A full disk must not stop searches, or the deletions that would free it."""
+    try:
+        yield
+    except StorageError as error:
+        log.warning("%s. %s", consequence, error)

@@ -25,6 +25,9 @@ class IndexReader:
             return latest[1]
         with self._lock:
             while True:
+                # Another thread may have opened it meanwhile, and a snapshot keeps caches.
+                if (latest := self._latest) and latest[0] == content:
+                    return latest[1]
                 try:
                     self._latest = latest = content, self._open(content)
                     return latest[1]

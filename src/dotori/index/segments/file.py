@@ -17,6 +17,8 @@ import orjson
 from numpy.typing import DTypeLike, NDArray
 from xxhash import xxh3_64_hexdigest
 
+from dotori.model.errors import StorageError
+
 _ALIGNMENT = 64
 _LENGTH_BYTES = 8
 
@@ -43,14 +45,19 @@ def write_file(
         offset = _aligned(offset + array.nbytes)
     header = orjson.dumps({"facts": facts, "arrays": places})
     path = folder / f"{secrets.token_hex(8)}.{suffix}"
-    with path.open("xb") as file:
-        file.write(len(header).to_bytes(_LENGTH_BYTES, "little") + header)
-        for array in arrays.values():
-            file.write(bytes(_aligned(file.tell()) - file.tell()))
-            file.write(array.view(np.uint8).data)
-        file.flush()
-        os.fsync(file.fileno())
-        return FileEntry(path.name, file.tell(), xxh3_64_hexdigest(header))
+    try:
+        with path.open("xb") as file:
+            file.write(len(header).to_bytes(_LENGTH_BYTES, "little") + header)
+            for array in arrays.values():
+                file.write(bytes(_aligned(file.tell()) - file.tell()))
+                file.write(array.view(np.uint8).data)
+            file.flush()
+            os.fsync(file.fileno())
+            return FileEntry(path.name, file.tell(), xxh3_64_hexdigest(header))
+    except BaseException:
+        # On a full disk, half a file would hold on to the last of the space.
+        path.unlink(missing_ok=True)
+        raise
 
 
 class ArrayFile:
@@ -63,6 +70,10 @@ class ArrayFile:
                 self._bytes = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
         except FileNotFoundError:
             raise DamagedIndex(f"{entry.name} is missing") from None
+        except OSError as error:
+            raise StorageError(
+                f"{folder / entry.name} cannot be read: {error.strerror}."
+            ) from error
         length = int.from_bytes(self._bytes[:_LENGTH_BYTES], "little")
         header = orjson.loads(self._checked(_LENGTH_BYTES, length, entry.checksum))
         self.facts: dict[str, Any] = header["facts"]
