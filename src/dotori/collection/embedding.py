@@ -1,0 +1,55 @@
+"""The method of a collection that turns on search by meaning."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from dotori.index.embedded import EmbeddedIndex
+from dotori.indexing.embedder import Embedder
+from dotori.indexing.vectors import Vectors
+from dotori.model.documents import Document
+from dotori.model.protocols import Progress, Store
+from dotori.model.semantic import EmbedRequest
+
+if TYPE_CHECKING:
+    from dotori.collection.parts import Parts
+    from dotori.indexing.embedding import EmbedReport
+
+LANGUAGE_SAMPLE = 200
+
+
+def vectors_of(folder: Path, store: Store, index: EmbeddedIndex) -> Vectors:
+    def calibrate(embedder: Embedder) -> float:
+        from dotori.search.calibration import SAMPLE_DOCUMENTS, calibrated_weight
+
+        sample = _sample(store, index, SAMPLE_DOCUMENTS)
+        return calibrated_weight(sample, store.settings(), embedder)
+
+    return Vectors(folder, store, calibrate)
+
+
+def _sample(store: Store, index: EmbeddedIndex, count: int) -> list[Document]:
+    from dotori.search.calibration import sample_of
+
+    return index.healing(lambda: sample_of(index.snapshot(), store, count))
+
+
+class Embedding:
+    if TYPE_CHECKING:
+        _progress: Progress
+
+        @property
+        def _parts(self) -> "Parts": ...
+
+    def embed(self, model: str | Path | None = None, **options: Any) -> "EmbedReport":
+        """Turn on search by meaning, and return when it is ready. See docs/semantic.md."""
+        from dotori.indexing.embedding import EmbedRun
+
+        request = EmbedRequest.of(options if model is None else {"model": model, **options})
+        parts = self._parts
+        store, index = parts.store, parts.embedded_index
+        sample = partial(_sample, store, index, LANGUAGE_SAMPLE)
+        fields = index.healing(index.snapshot).fields
+        return EmbedRun(
+            parts.vectors, store.settings, parts.indexer.configure, sample, fields, self._progress
+        )(request)

@@ -1,0 +1,146 @@
+"""Keep one vector index in step with the store, whichever processes write to it."""
+
+import logging
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+
+from dotori.index.embedded import POLL_SECONDS
+from dotori.index.segments.file import DamagedIndex
+from dotori.indexing.embedder import Embedder
+from dotori.model.errors import StorageError
+from dotori.model.protocols import Changes, Progress, Store, silent
+from dotori.store.embeddings import EmbeddingStore
+from dotori.vectors.folder import VectorFolder, VectorWriter
+from dotori.vectors.manifest import Edition, Recipe
+from dotori.vectors.snapshot import VectorSnapshot
+
+log = logging.getLogger("dotori")
+
+DOCUMENTS_PER_STEP = 64
+
+
+class VectorSpace:
+    """The write lock guards the manifest. A new edition takes it only to publish."""
+
+    def __init__(
+        self,
+        path: Path,
+        store: Store,
+        embeddings: EmbeddingStore,
+        embedder_for: Callable[[Recipe], Embedder],
+    ) -> None:
+        self._name = path.name
+        self._folder = VectorFolder(path)
+        self._store = store
+        self._embeddings = embeddings
+        self._embedder_for = embedder_for
+        self._write_lock = FileLock(f"{path.parent}.{path.name}.lock")
+        self._checked: VectorSnapshot | None = None
+
+    def snapshot(self) -> VectorSnapshot | None:
+        """None until an edition is whole. A damaged index is rebuilt from the stored embeddings."""
+        try:
+            return self._sound_snapshot()
+        except DamagedIndex:
+            with self.locked():
+                return self._repaired()
+
+    def catch_up(self, progress: Progress = silent, edition: Edition | None = None) -> None:
+        """Embed the store's latest changes, and perhaps note a new calibration."""
+        with self.locked():
+            base = self.snapshot()
+            if base and (edition or base.manifest.sequence < self._store.sequence()):
+                writer = VectorWriter(self._folder, base)
+                self._follow(writer, progress)
+                if edition and edition.recipe == writer.edition.recipe:
+                    writer.edition = edition
+                    self._embeddings.record(self._name, edition.model_dump_json().encode())
+                writer.publish()
+
+    def draft(self, recipe: Recipe, progress: Progress) -> VectorWriter:
+        """Embed every document for a new edition. The old one serves meanwhile."""
+        writer = VectorWriter.anew(self._folder, Edition(recipe=recipe), self._store.identity)
+        with self._explaining_failures():
+            self._follow(writer, progress)
+            writer.draft()
+        return writer
+
+    def swap(self, writer: VectorWriter) -> None:
+        with self.locked():
+            self._follow(writer, silent)
+            writer.publish()
+            self._embeddings.record(self._name, writer.edition.model_dump_json().encode())
+            self._folder.sweep()
+
+    def drop(self) -> None:
+        with self.locked():
+            self._embeddings.record(self._name, None)
+            shutil.rmtree(self._folder.path, ignore_errors=True)
+            self.close()
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        with self._explaining_failures(), self._write_lock.acquire(poll_interval=POLL_SECONDS):
+            yield
+
+    def close(self) -> None:
+        self._folder.forget()
+        self._checked = None
+
+    def _sound_snapshot(self) -> VectorSnapshot | None:
+        snapshot = self._folder.snapshot()
+        if snapshot is None:
+            if self._embeddings.fact(self._name):
+                raise DamagedIndex("it is missing")
+        elif snapshot is not self._checked:
+            manifest = snapshot.manifest
+            if manifest.store != self._store.identity or manifest.sequence > self._store.sequence():
+                raise DamagedIndex("it was made from another copy of the store")
+            for segment in snapshot.segments:
+                segment.verify()
+            self._checked = snapshot
+        return snapshot
+
+    def _repaired(self) -> VectorSnapshot | None:
+        self.close()
+        try:
+            return self._sound_snapshot()
+        except DamagedIndex as damage:
+            if not (remembered := self._embeddings.fact(self._name)):
+                self.drop()
+                return None
+            log.warning("Rebuilding the vector index from the stored embeddings: %s.", damage)
+        edition = Edition.model_validate_json(remembered)
+        writer = self.draft(edition.recipe, silent)
+        writer.edition = edition
+        writer.publish()
+        self.close()
+        return self._folder.snapshot()
+
+    def _follow(self, writer: VectorWriter, progress: Progress) -> None:
+        embedder = self._embedder_for(writer.edition.recipe)
+        first, target = writer.sequence, self._store.sequence()
+        while writer.sequence < target:
+            changes = self._store.changes(writer.sequence)
+            for start in range(0, len(changes.keys), DOCUMENTS_PER_STEP):
+                step = Changes._make(part[start : start + DOCUMENTS_PER_STEP] for part in changes)
+                rows, fields = embedder.rows(step, writer.dimensions)
+                writer.add(rows, step.sequences[-1], fields)
+                progress("Embedding", min(writer.sequence, target) - first, target - first)
+
+    @contextmanager
+    def _explaining_failures(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            # An embedding function's own trouble, such as a lost connection, is not the disk's.
+            if isinstance(error, ConnectionError | TimeoutError) or not error.errno:
+                raise
+            raise StorageError(
+                f"The vectors in {self._folder.path} cannot be written: {error.strerror}. "
+                "Free some space, or check the folder's permissions. Then embed again to resume."
+            ) from error

@@ -1,0 +1,48 @@
+"""Queries with known answers, made from a collection itself: sentences taken out of documents."""
+
+import random
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from dotori.model.documents import Document
+from dotori.vectors.passages import Split, sentences
+
+TRIALS = 300
+_WORDS = range(5, 41)
+
+
+class Trial(NamedTuple):
+    place: int
+    """Of the document, in the sample."""
+    sentence: str
+
+
+def held_out(splits: Sequence[Split]) -> list[Trial]:
+    """One sentence each from some documents. A title would not do: it flatters the vectors."""
+    chance = random.Random(0)
+    trials: list[Trial] = []
+    for place, split in enumerate(splits):
+        if split.spans and len(trials) < TRIALS:
+            text = chance.choice(split.spans).text
+            usable = [
+                sentence
+                for sentence in sentences(text)
+                if len(sentence.split()) in _WORDS
+                and 2 * len(sentence) <= len(text) + len(split.title)
+                and sentence not in split.title
+            ]
+            if usable:
+                trials.append(Trial(place, chance.choice(usable)))
+    return trials
+
+
+def without(document: Document, sentence: str) -> Document:
+    return {name: v if name == "id" else _without(v, sentence) for name, v in document.items()}
+
+
+def _without(value: Any, sentence: str) -> Any:
+    if isinstance(value, dict):
+        return {name: _without(inner, sentence) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [_without(item, sentence) for item in value]
+    return value.replace(sentence, "") if isinstance(value, str) else value

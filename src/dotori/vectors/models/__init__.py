@@ -1,0 +1,1 @@
+"""Transformer models from Hugging Face or a folder, run by ONNX Runtime."""
