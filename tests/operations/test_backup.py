@@ -86,7 +86,7 @@ def test_an_interrupted_backup_leaves_the_earlier_one_and_no_litter(shop, saved,
 
 
 def test_keep_deletes_only_this_collections_oldest_dated_backups(shop, tmp_path):
-    (vault := tmp_path / "vault").mkdir()
+    (vault := tmp_path / "vault.d").mkdir()
     others = ["shop-before-upgrade.zip", "shop-2-20200101T000000.000Z.zip"]
     for name in others:
         (vault / name).touch()
@@ -94,6 +94,10 @@ def test_keep_deletes_only_this_collections_oldest_dated_backups(shop, tmp_path)
     assert reports[2].removed == [reports[0].path]
     kept = [Path(report.path).name for report in reports[1:]]
     assert {path.name for path in vault.iterdir()} == {*others, *kept}
+
+
+def test_a_new_path_is_a_folder_unless_it_ends_in_zip(shop, tmp_path):
+    assert Path(shop.backup(tmp_path / "example.com").path).parent == tmp_path / "example.com"
 
 
 def test_a_damaged_database_does_not_push_out_a_good_backup(shop):

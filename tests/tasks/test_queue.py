@@ -32,6 +32,7 @@ def finish_next(store):
         ("crawl", {"urls": "http://127.0.0.1:1/", "max_pages": 10**30}, "cannot be stored"),
         ("rebuild", {"fast": True}, '"fast" is unknown'),
         ("load", {"source": "shop.csv"}, "names a path on the server"),
+        ("embed", {"model": "."}, "names a path on the server"),
         ("backup", {"target": "elsewhere"}, "names a path on the server"),
     ],
 )

@@ -1,10 +1,14 @@
 import os
 import signal
 import sys
+from contextlib import closing
 
 import pytest
+from filelock import FileLock
 
 import dotori
+from dotori.model.documents import encode
+from dotori.store.documents import SqliteStore
 from dotori.tasks import (
     Runner,
     ScheduleRequest,
@@ -45,6 +49,15 @@ def test_a_task_that_fails_says_why_and_the_next_one_runs(collection, queue):
     assert collection.search("desk").total == 1
 
 
+def test_an_embed_task_turns_on_search_by_meaning(collection, queue):
+    collection.add([{"id": "1", "title": "Desk", "v": [1, 0]}, {"id": "2", "v": [0, 1]}])
+    task = queue.submit(TaskRequest(kind="embed", options={"vector_field": "v"}))
+    with Runner(collection.folder):
+        task = finished(queue, task)
+    assert (task.status, task.error) == ("succeeded", None)
+    assert collection.settings.semantic.vector_field == "v"
+
+
 @linux
 def test_a_killed_task_resumes_at_low_priority_with_its_secrets(collection, local_queue, site):
     task = local_queue.submit(crawl_of(site, headers={"Cookie": "hunter2"}, resume=False))
@@ -81,7 +94,19 @@ def test_a_task_that_does_not_heed_its_cancellation_is_killed(collection, queue,
     with Runner(collection.folder):
         os.kill(*eventually(lambda: processes_of(task.id)), signal.SIGSTOP)
         queue.cancel(task.id)
-        assert (finished(queue, task).status, processes_of(task.id)) == ("cancelled", [])
+        assert finished(queue, task).status == "cancelled"
+        eventually(lambda: not processes_of(task.id))
+
+
+def test_what_a_cancelled_task_had_stored_becomes_searchable(collection, local_queue, site):
+    task = local_queue.submit(crawl_of(site))
+    with Runner(collection.folder), closing(SqliteStore(collection.folder)) as store:
+        eventually(lambda: len(collection) == site.PAGES - 1 and site.reached.is_set())
+        with FileLock(collection.folder / "index.write.lock"):
+            store.put([encode({"id": "unindexed", "title": "Desk"})])
+        local_queue.cancel(task.id)
+        assert finished(local_queue, task).status == "cancelled"
+        assert eventually(lambda: collection.search("desk").total) == 1
 
 
 def test_one_of_two_runners_leads_and_the_other_takes_over(collection, queue, site):

@@ -56,8 +56,8 @@ def pack(
 
 def read_manifest(path: Path) -> Manifest:
     if not path.is_file():
-        cause = "is a folder. Name one backup in it" if path.is_dir() else "does not exist"
-        raise NotFound(f"{path} {cause}.")
+        cause = "is a folder" if path.is_dir() else "does not exist"
+        raise NotFound(f"{path} {cause}. Name the collection's folder, and then the backup's file.")
     with _reading(path) as archive:
         fields = dict(orjson.loads(archive.read(MANIFEST_FILE)))
         # Any of the databases may have a new format in a later feature release.

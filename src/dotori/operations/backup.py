@@ -24,7 +24,7 @@ LOCK_FILE = "backup.lock"
 
 class BackupRequest(Options):
     target: UserPath | None = None
-    """A file, or a folder for dated files. Unset, `backups` in the collection's folder."""
+    """A .zip file, or a folder for dated files. Unset, `backups` in the collection's folder."""
     overwrite: bool = False
     keep: Annotated[int, Field(ge=1)] | None = None
     """Delete all but this many of the collection's dated backups in the target folder."""
@@ -66,7 +66,7 @@ def backups_in(folder: Path, target: Path | None = None) -> list[Path]:
 
 
 def _is_folder(target: Path) -> bool:
-    return target.is_dir() or not (target.suffix or target.exists())
+    return target.is_dir() or not (target.suffix.lower() == ".zip" or target.exists())
 
 
 def _dated_path(folder: Path, target: Path) -> Path:

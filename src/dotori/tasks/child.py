@@ -8,7 +8,7 @@ from pathlib import Path
 from dotori.store.tasks import Task
 
 NICENESS = 10
-CANCEL_SECONDS = 10.0
+CANCEL_SECONDS = 3.0
 
 # The priority drops before any import, since imports take a second and start threads.
 _BE_NICE = "" if sys.platform == "win32" else f"import os; os.nice({NICENESS}); "

@@ -10,6 +10,7 @@ from dotori.ingest import LoadRequest
 from dotori.model.errors import CrawlFailed, InvalidRequest, did_you_mean
 from dotori.model.options import Options
 from dotori.model.protocols import Progress
+from dotori.model.semantic import EmbedRequest
 from dotori.operations import BackupRequest
 
 
@@ -48,6 +49,7 @@ def _crawl(job: Job) -> Any:
 KINDS = {
     "backup": Kind(BackupRequest, lambda job: job.collection.backup(**job.options)),
     "crawl": Kind(CrawlRequest, _crawl),
+    "embed": Kind(EmbedRequest, lambda job: job.collection.embed(**job.options)),
     "load": Kind(LoadRequest, lambda job: job.collection.load(**job.options).as_json()),
     "rebuild": Kind(RebuildRequest, lambda job: job.collection.rebuild()),
 }

@@ -21,7 +21,9 @@ def stored(
             return {key: as_json(name, inner) for key, inner in value.items()}
         if isinstance(value, list | tuple | set | frozenset):
             return [as_json(name, item) for item in value]
-        if isinstance(value, Path) and not local:
+        # A model is named by text, which its request makes absolute if it is a folder.
+        is_model_folder = name == "model" and isinstance(value, str) and Path(value).is_absolute()
+        if (isinstance(value, Path) or is_model_folder) and not local:
             raise InvalidRequest(
                 f'"{name}" names a path on the server, which only its operator may do, with '
                 "dotori tasks. To load a file, upload it."

@@ -81,15 +81,21 @@ class Runner:
             self._log(task)
 
     def _watch(self, child: Child) -> None:
-        if (status := child.exit_status) is not None:
-            child.close()
-            self._child = None
-            cause = f"it got signal {-status}" if status < 0 else f"it exited with status {status}"
-            self._settle(self._store.get(child.task.id) or child.task, cause)
-        elif any(task.status == "cancelling" for task in self._store.active()):
-            child.cancel()
+        if (status := child.exit_status) is None:
+            if any(task.status == "cancelling" for task in self._store.active()):
+                child.cancel()
+            return
+        child.close()
+        self._child = None
+        if child.task.finished_at:
+            return
+        cause = f"it got signal {-status}" if status < 0 else f"it exited with status {status}"
+        task = self._settle(self._store.get(child.task.id) or child.task, cause)
+        if status != 0 and task.finished_at:
+            # No further attempt will index what this one stored, so one more process does.
+            self._child = Child(self._folder, task, allow_private=False)
 
-    def _settle(self, task: Task, cause: str) -> None:
+    def _settle(self, task: Task, cause: str) -> Task:
         """Deal with a task whose process is gone, whether or not it recorded an outcome."""
         if task.status == "running" and task.crashes + 1 >= MAX_CRASHES:
             message = (
@@ -98,10 +104,11 @@ class Runner:
             )
             self._store.finish(task.id, error=TaskError(code="task_crashed", message=message))
         self._store.interrupt(task.id, crashed=True)
-        self._log(self._store.get(task.id) or task)
+        self._log(task := self._store.get(task.id) or task)
         if (owner := task.schedule or task.id) not in self._store.ids_in_use():
             self._attachments.discard(owner)
         self._store.expire(time.time())
+        return task
 
     def _tidy(self) -> None:
         self._tidy_at = time.monotonic() + TIDY_SECONDS

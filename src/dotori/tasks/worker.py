@@ -22,6 +22,7 @@ from dotori.tasks.kinds import Job, kind_named
 
 LOCK_FILE = "tasks.worker.lock"
 REPORT_SECONDS = 0.5
+INTERRUPTED = 130
 
 log = logging.getLogger("dotori")
 
@@ -36,14 +37,14 @@ def main() -> None:
     with FileLock(folder / LOCK_FILE):
         task = store.get(id)
         if task is None or task.status != "running":
+            # Opening indexes whatever an attempt that was cut short had stored.
+            dotori.open(folder, create=False).close()
             return
         try:
             signal.signal(signal.SIGTERM, signal.default_int_handler)
             _attempt(folder, task, store, allow_private=network == "private")
         except KeyboardInterrupt:
-            # An empty write indexes what the task had stored.
-            with dotori.open(folder, create=False) as collection:
-                collection.add([])
+            sys.exit(INTERRUPTED)
         finally:
             signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
