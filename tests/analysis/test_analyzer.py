@@ -12,20 +12,8 @@ ANALYZER = analyzer_for("english", ())
 SCRAPS = [
     *"aZ9 \n\t\0-_.,'’&+#()%=ßİıſé\u0301\u0338\u00ad\u200b\u200d\u00a0\u3000",
     *"Ａ１™½²㎏㈜ﬁㆍㄱㅏ🌱東京のカーไทя",
-    *[
-        "C++",
-        "F#",
-        "'s",
-        "1,000",
-        "Running",
-        "parseHTTP",
-        "고양이",
-        "에어팟",
-        "를",
-        "했다",
-        "가",
-        "\u1100",
-    ],
+    *["C++", "F#", "'s", "1,000", "Running", "parseHTTP"],
+    *["고양이", "에어팟", "를", "했다", "가", "\u1100"],
 ]
 TEXTS = st.one_of(st.text(), st.lists(st.sampled_from(SCRAPS), max_size=25).map("".join))
 
