@@ -22,17 +22,20 @@ def test_a_restored_collection_has_the_documents_and_settings(shop, saved, tmp_p
         assert connection.execute("PRAGMA journal_mode").fetchone() == ("wal",)
 
 
-def test_any_database_and_the_models_come_along_and_nothing_else(shop, tmp_path):
+def test_any_database_the_models_and_the_pictures_come_along_and_nothing_else(shop, tmp_path):
     later = Database(shop.folder / "later.sqlite", [["CREATE TABLE t AS SELECT 7 AS n"]])
     (shop.folder / "models/3").mkdir(parents=True)
     (shop.folder / "models/3/als.npy").write_bytes(b"factors")
+    (shop.folder / "pictures").mkdir()
+    (shop.folder / "pictures/책상.svg").write_text("<svg/>")
     (shop.folder / "notes.txt").write_text("mine")
     report = shop.backup()
     later.close()
     assert {"later.sqlite", "models/3/als.npy", "store.sqlite"} <= set(report.files)
-    assert all(name.endswith((".sqlite", ".npy")) for name in report.files)
+    assert all(name.endswith((".sqlite", ".npy", ".svg")) for name in report.files)
     dotori.restore(tmp_path / "copy", report.path)
     assert (tmp_path / "copy/models/3/als.npy").read_bytes() == b"factors"
+    assert (tmp_path / "copy/pictures/책상.svg").read_text() == "<svg/>"
     with closing(sqlite3.connect(tmp_path / "copy/later.sqlite")) as connection:
         assert connection.execute("SELECT n FROM t").fetchall() == [(7,)]
 
@@ -62,6 +65,15 @@ def test_a_model_that_is_replaced_meanwhile_is_copied_as_it_was(shop):
     report = backup(shop.folder, BackupRequest(), lambda *_: model.unlink(missing_ok=True))
     with ZipFile(report.path) as archive:
         assert archive.read("models/old") == b"old"
+
+
+def test_a_model_that_is_still_being_written_does_not_spoil_the_backup(shop, tmp_path):
+    (shop.folder / "models").mkdir()
+    with (shop.folder / "models/unpublished").open("wb", buffering=0) as model:
+        report = backup(
+            shop.folder, BackupRequest(), lambda stage, *_: "Copy" in stage and model.write(b"more")
+        )
+    assert dotori.restore(tmp_path / "copy", report.path).documents == 2
 
 
 def test_a_file_is_replaced_only_on_request(shop, saved, tmp_path):

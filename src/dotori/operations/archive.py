@@ -1,5 +1,6 @@
 """A backup's file: a ZIP archive that lists its own contents."""
 
+import os
 import re
 import zlib
 from collections.abc import Iterator, Mapping
@@ -24,8 +25,10 @@ MANIFEST_FILE = "backup.json"
 
 CHUNK_BYTES = 2**20
 
+Source = Path | IO[bytes]
+
 # zipfile meets a flipped bit with any of these, by where it lies.
-_DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OSError)
+_DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError, OSError)
 
 
 class Manifest(BaseModel):
@@ -36,22 +39,22 @@ class Manifest(BaseModel):
     files: dict[str, int]
     """The size of each."""
 
-    @classmethod
-    def of(cls, files: dict[str, int]) -> "Manifest":
-        return cls(version=version("dotori"), created_at=datetime.now(UTC), files=files)
 
-
-def pack(
-    path: Path, manifest: Manifest, files: Mapping[str, IO[bytes]], progress: Progress
-) -> None:
-    done, total = 0, sum(manifest.files.values())
+def pack(path: Path, sources: Mapping[str, Source], progress: Progress) -> None:
+    """The manifest comes last, since a file that is being written has no size until it is read."""
+    created_at, sizes = datetime.now(UTC), dict.fromkeys(sources, 0)
+    done, total = 0, sum(map(_size, sources.values()))
     with durable(path) as target, ZipFile(target, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(MANIFEST_FILE, manifest.model_dump_json(indent=2))
-        for name, file in files.items():
-            with archive.open(name, "w", force_zip64=True) as member:
+        for name, source in sources.items():
+            with (
+                source.open("rb") if isinstance(source, Path) else source as file,
+                archive.open(name, "w", force_zip64=True) as member,
+            ):
                 while chunk := file.read(CHUNK_BYTES):
-                    done += member.write(chunk)
-                    progress("Compressing", done, total)
+                    sizes[name] += member.write(chunk)
+                    progress("Compressing", done := done + len(chunk), total)
+        manifest = Manifest(version=version("dotori"), created_at=created_at, files=sizes)
+        archive.writestr(MANIFEST_FILE, manifest.model_dump_json(indent=2))
 
 
 def read_manifest(path: Path) -> Manifest:
@@ -98,12 +101,16 @@ def _reading(path: Path) -> Iterator[ZipFile]:
         try:
             with ZipFile(file) as archive:
                 yield archive
-        except (*_DAMAGE, TypeError) as error:
+        except _DAMAGE as error:
             cause = str(error).strip('"').partition("\n")[0] or "it is cut short"
             raise UnreadableFile(
                 f"{path} is damaged, or is not a Dotori backup ({cause}). "
                 "Nothing was changed. Copy it again, or use another backup."
             ) from None
+
+
+def _size(source: Source) -> int:
+    return (source.stat() if isinstance(source, Path) else os.fstat(source.fileno())).st_size
 
 
 def _release(version: str) -> list[int]:

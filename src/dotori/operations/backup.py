@@ -14,7 +14,7 @@ from xxhash import xxh3_64_hexdigest
 from dotori.model.errors import InvalidRequest
 from dotori.model.options import Options
 from dotori.model.protocols import Progress, silent
-from dotori.operations.archive import Manifest, pack
+from dotori.operations.archive import pack
 from dotori.operations.disk import UserPath, explained, move, scratch
 from dotori.operations.layout import BACKUPS_FOLDER
 from dotori.operations.snapshot import snapshot
@@ -47,15 +47,14 @@ def backup(folder: Path, request: BackupRequest, progress: Progress = silent) ->
         # Collections of one name may share a target folder, and must not share this one.
         own_name = f".dotori-backup-{xxh3_64_hexdigest(os.fsencode(folder.resolve()))}"
         with scratch(path.parent / own_name) as work, snapshot(folder, work, progress) as files:
-            sizes = {name: os.fstat(file.fileno()).st_size for name, file in files.items()}
-            pack(archive := work / "archive", Manifest.of(sizes), files, progress)
+            pack(archive := work / "archive", files, progress)
             archive.chmod(0o600)
             move(archive, path)
         others = [other for other in backups_in(folder, path.parent) if other != path]
         expired = others[request.keep - 1 :] if request.keep else []
         for old in expired:
             old.unlink()
-        return BackupReport(str(path), path.stat().st_size, sorted(sizes), list(map(str, expired)))
+        return BackupReport(str(path), path.stat().st_size, sorted(files), list(map(str, expired)))
 
 
 def backups_in(folder: Path, target: Path | None = None) -> list[Path]:

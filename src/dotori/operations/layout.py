@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
+from dotori.model.page import PICTURES_FOLDER
 from dotori.store.documents import STORE_FILE
 
 DATABASE_SUFFIX = ".sqlite"
 MODELS_FOLDER = "models"
 BACKUPS_FOLDER = "backups"
+KEPT_FOLDERS = (MODELS_FOLDER, PICTURES_FOLDER)
 DERIVED_FOLDERS = ("index", "vectors")
 
 
@@ -15,8 +17,8 @@ def databases_in(folder: Path) -> list[Path]:
     return sorted(folder.glob(f"*{DATABASE_SUFFIX}"), key=lambda path: path.name == STORE_FILE)
 
 
-def models_in(folder: Path) -> list[Path]:
-    return sorted(path for path in (folder / MODELS_FOLDER).rglob("*") if path.is_file())
+def files_below(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.is_file() and path.suffix != ".lock")
 
 
 def is_backed_up(name: str) -> bool:
@@ -24,11 +26,11 @@ def is_backed_up(name: str) -> bool:
     first, *rest = parts = name.split("/")
     if {"", ".", ".."} & set(parts) or "\\" in name:
         return False
-    return first == MODELS_FOLDER if rest else first.endswith(DATABASE_SUFFIX)
+    return first in KEPT_FOLDERS if rest else first.endswith(DATABASE_SUFFIX)
 
 
 def contents_of(folder: Path) -> list[Path]:
     """All that a restore replaces. Backups, and the user's own files, stay."""
     databases = [f"*{DATABASE_SUFFIX}{companion}" for companion in ("", "-wal", "-shm")]
-    patterns = [*databases, MODELS_FOLDER, *DERIVED_FOLDERS]
+    patterns = [*databases, *KEPT_FOLDERS, *DERIVED_FOLDERS]
     return [path for pattern in patterns for path in folder.glob(pattern)]

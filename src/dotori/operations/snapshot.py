@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import IO
 
 from dotori.model.errors import StorageError
+from dotori.model.page import PICTURES_FOLDER
 from dotori.model.protocols import Progress
-from dotori.operations.layout import databases_in, models_in
+from dotori.operations.archive import Source
+from dotori.operations.layout import MODELS_FOLDER, databases_in, files_below
 from dotori.store.database import BUSY_SECONDS, explaining
 
 PAGES_PER_STEP = 1_024
@@ -17,14 +19,16 @@ MODEL_ATTEMPTS = 100
 
 
 @contextmanager
-def snapshot(folder: Path, scratch: Path, progress: Progress) -> Iterator[dict[str, IO[bytes]]]:
-    """The files to back up, open and by name. Nothing changes them any more."""
+def snapshot(folder: Path, scratch: Path, progress: Progress) -> Iterator[dict[str, Source]]:
+    """The files to back up, by name."""
     # Models come first, so that none was trained on more than the databases hold.
-    with _open_models(folder) as files, ExitStack() as opened:
-        for copy in _copy_databases(folder, scratch, progress):
+    with _open_models(folder / MODELS_FOLDER) as models:
+        copies = _copy_databases(folder, scratch, progress)
+        for copy in copies:
             _check(copy, folder / copy.name)
-            files[copy.name] = opened.enter_context(copy.open("rb"))
-        yield files
+        pictures = {path: path for path in files_below(folder / PICTURES_FOLDER)}
+        files: dict[Path, Source] = {**models, **pictures, **{folder / c.name: c for c in copies}}
+        yield {path.relative_to(folder).as_posix(): source for path, source in files.items()}
 
 
 def _copy_databases(folder: Path, scratch: Path, progress: Progress) -> list[Path]:
@@ -61,19 +65,21 @@ def _check(copy: Path, original: Path) -> None:
 
 
 @contextmanager
-def _open_models(folder: Path) -> Iterator[dict[str, IO[bytes]]]:
+def _open_models(folder: Path) -> Iterator[dict[Path, IO[bytes]]]:
     """Training replaces files, and an open file outlives its name. So open them all at once."""
     for _ in range(MODEL_ATTEMPTS):
         with ExitStack() as opened:
             files: dict[Path, IO[bytes]] = {}
             is_whole = False
             with suppress(FileNotFoundError):
-                files = {path: opened.enter_context(path.open("rb")) for path in models_in(folder)}
-                is_whole = list(files) == models_in(folder) and all(
+                files = {
+                    path: opened.enter_context(path.open("rb")) for path in files_below(folder)
+                }
+                is_whole = list(files) == files_below(folder) and all(
                     os.path.samestat(path.stat(), os.fstat(file.fileno()))
                     for path, file in files.items()
                 )
             if is_whole:
-                yield {path.relative_to(folder).as_posix(): file for path, file in files.items()}
+                yield files
                 return
     raise StorageError(f"The models in {folder} keep changing. Back up when training is done.")
