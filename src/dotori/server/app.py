@@ -16,6 +16,7 @@ from starlette.types import ASGIApp
 from dotori.server import routes
 from dotori.server.errors import handle_errors
 from dotori.server.metrics import Observed
+from dotori.server.routes import search
 from dotori.server.state import Deployment, Worker
 
 DESCRIPTION = """Search and recommendations, in Korean and English.
@@ -34,8 +35,9 @@ def create_api() -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None, "defaultModelsExpandDepth": 0},
         redirect_slashes=False,
     )
-    for module in routes.modules():
-        api.include_router(module.router)
+    # Routes are tried in order, and nesting them by `include_router` slows each try.
+    for module in sorted(routes.modules(), key=lambda module: module is not search):
+        api.router.routes += module.router.routes
     handle_errors(api)
     return api
 

@@ -44,12 +44,12 @@ def parse_json(text: bytes | str, subject: str) -> Any:
         value = orjson.loads(text)
     except orjson.JSONDecodeError as error:
         raise InvalidJson(f"{subject} is not valid JSON in UTF-8: {error}.") from None
-    if nests_too_deep(value):
+    if _nests_too_deep(value):
         raise LimitExceeded(f"{subject} nests more than {MAX_NESTING} deep. Flatten it.")
     return value
 
 
-def nests_too_deep(value: Any) -> bool:
+def _nests_too_deep(value: Any) -> bool:
     level = [value]
     for _ in range(MAX_NESTING + 1):
         nests = [each for each in level if isinstance(each, dict | list)]

@@ -4,27 +4,21 @@ import os
 import socket
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
-
-import uvicorn
-from uvicorn.supervisors import Multiprocess
 
 import dotori
 from dotori.model.errors import InvalidRequest
 from dotori.server import routes
 from dotori.server.access.rates import RateLimiter
-from dotori.server.app import create_app
-from dotori.server.logs import LOGGING
 from dotori.server.options import ServeOptions
 from dotori.server.state import Deployment
+from dotori.server.supervisor import Supervisor
 from dotori.server.writer import accepting_writes
 from dotori.store.keys import KeyStore, digest_of, new_secret
 
 ADMIN_KEY_VARIABLE = "DOTORI_ADMIN_KEY"
-SHUTDOWN_SECONDS = 30
 
 # Counters are mapped files, and a write to one on a full disk would end the worker.
 _MEMORY = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
@@ -54,28 +48,10 @@ def serve(folders: Iterable[Path], announce: Callable[[Listening], None], **sett
         writer = stack.enter_context(accepting_writes(collections))
         rates = RateLimiter(options.rate_limit)
         deployment = Deployment(options, named, scratch, metrics, writer, rates, admin_digest)
-        supervisor = Multiprocess(_worker_config(deployment), [listener])
+        supervisor = Supervisor(deployment, listener)
         new_key = None if admin_digest else _ensure_admin_key(stores)
         announce(Listening(_url(listener), list(named), new_key))
         supervisor.run()
-
-
-def _worker_config(deployment: Deployment) -> uvicorn.Config:
-    return uvicorn.Config(
-        partial(create_app, deployment),
-        factory=True,
-        workers=deployment.options.workers,
-        lifespan="on",
-        ws="none",
-        log_config=LOGGING,
-        access_log=False,
-        server_header=False,
-        headers=[("X-Content-Type-Options", "nosniff")],
-        # Proxies keep an idle connection for a minute, and fail a request if we close it first.
-        timeout_keep_alive=75,
-        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
-        timeout_worker_healthcheck=120,
-    )
 
 
 def _named(folders: Iterable[Path]) -> Mapping[str, Path]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from tempfile import mkdtemp
 from typing import NamedTuple
 
 from starlette.requests import HTTPConnection
@@ -53,10 +54,13 @@ class Worker:
     def warm_up(self) -> None:
         """Load the analyser and the kernels, so that no visitor waits for them."""
         try:
-            for _, collection, _ in self.served.values():
-                for document in islice(collection, 1):
-                    words = " ".join(str(value)[:30] for _, value in islice(flatten(document), 5))
-                    collection.search(words, syntax="plain", filter="id != ''").to_dict()
+            filled = [each.collection for each in self.served.values() if len(each.collection)]
+            for collection in filled:
+                _rehearse(collection)
+            if not filled:
+                with dotori.open(mkdtemp(dir=self.deployment.scratch)) as stand_in:
+                    stand_in.add([{"id": "1", "title": "도토리 acorn"}])
+                    _rehearse(stand_in)
         finally:
             self.is_warm = True
 
@@ -64,6 +68,12 @@ class Worker:
         for served in self.served.values():
             served.collection.close()
             served.keys.close()
+
+
+def _rehearse(collection: Collection) -> None:
+    for document in islice(collection, 1):
+        words = " ".join(str(value)[:30] for _, value in islice(flatten(document), 5))
+        collection.search(f"{words} 도토리", syntax="plain", filter="id != ''").to_dict()
 
 
 def worker_of(request: HTTPConnection) -> Worker:

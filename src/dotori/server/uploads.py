@@ -16,7 +16,7 @@ from dotori.model.errors import (
     UnreadableFile,
 )
 from dotori.model.protocols import OnProblem
-from dotori.server.bodies import MAX_JSON_MB, MAX_NESTING, nests_too_deep, parse_json
+from dotori.server.bodies import MAX_JSON_MB, parse_json
 from dotori.server.errors import BodyTooLarge, InvalidJson
 from dotori.tables import is_table
 from dotori.tables.json_lines import JsonLines
@@ -90,11 +90,8 @@ class _Lines:
 
     def __iter__(self) -> Iterator[Any]:
         for number, document in JsonLines(self._path).records(self._unreadable):
-            if nests_too_deep(document):
-                self._on_problem(Problem(f"line {number}", f"it nests over {MAX_NESTING} deep."))
-            else:
-                self._numbers.append(number)
-                yield document
+            self._numbers.append(number)
+            yield document
 
     def refused(self, problem: Problem) -> None:
         ordinal = int("".join(filter(str.isdigit, problem.place)))

@@ -1,3 +1,7 @@
+import json
+import socket
+from http.client import HTTPResponse
+
 import pytest
 
 from tests.servers import refusal
@@ -70,3 +74,28 @@ def test_a_wrong_address_gets_an_error_of_the_usual_shape(server):
     reply = server.admin.post("/collections/shpo/search")
     assert refusal(reply) == (404, "not_found")
     assert 'Did you mean "shop"' in reply.json()["error"]["message"]
+
+
+def sent_raw(server, head, body=b""):
+    """The status and JSON of the reply to bytes that httpx would not send."""
+    with socket.create_connection(("127.0.0.1", server.admin.base_url.port), 60) as connection:
+        key = f"Host: dotori\r\nAuthorization: Bearer {server.admin_key}"
+        connection.sendall(f"{head}\r\n{key}".encode() + body)
+        reply = HTTPResponse(connection)
+        reply.begin()
+        return reply.status, json.load(reply)
+
+
+def test_hangul_may_stand_in_a_url_as_curl_sends_it(server):
+    _, reply = sent_raw(server, f"GET {SEARCH}?query=노트북 HTTP/1.1", b"\r\n\r\n")
+    assert reply["total"] == 1
+
+
+def test_an_offer_of_http2_is_passed_over_and_the_body_is_kept(server):
+    offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": ""}
+    assert server.admin.post(SEARCH, json={"query": "bag"}, headers=offer).json()["total"] == 1
+
+
+def test_endless_headers_are_refused(server):
+    status, reply = sent_raw(server, "GET /health HTTP/1.1", b"a" * 128 * 2**10)
+    assert (status, reply["error"]["code"]) == (400, "malformed_request")

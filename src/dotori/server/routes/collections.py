@@ -6,7 +6,7 @@ from fastapi import Body, Request
 from pydantic import BaseModel, Field
 
 from dotori.collection import Collection
-from dotori.evaluate import EvaluationReport, EvaluationRequest
+from dotori.evaluate import EvaluationReport, EvaluationRequest, evaluation
 from dotori.evaluate.request import Grades, Id
 from dotori.model.options import Options
 from dotori.model.requests import MAX_QUERY_LENGTH
@@ -91,7 +91,7 @@ def analyze(caller: Reader, request: AnalyzeRequest) -> JsonReply:
 async def evaluate(caller: Manager, request: InlineEvaluationRequest) -> JsonReply:
     """Measure strategies against relevance judgments."""
     # It writes nothing, but its many searches would slow a worker's visitors.
-    return JsonReply(await caller.write(Collection.evaluate, **caller.arguments(request)))
+    return JsonReply(await caller.write(evaluation.evaluate, request))
 
 
 def _summary(served: Served) -> Summary:

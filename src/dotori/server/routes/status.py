@@ -28,8 +28,8 @@ def ready(request: Request) -> dict[str, str]:
     if not worker.is_warm:
         raise Unavailable("The server is warming up. Ask again in a moment.")
     try:
-        for served in worker.served.values():
-            served.collection.search(limit=1).to_dict()
+        for _, collection, _ in worker.served.values():
+            len(collection), collection.settings
     except StorageError:
         raise Unavailable("A collection cannot be read. A search in it tells why.") from None
     return {"status": "ready"}
