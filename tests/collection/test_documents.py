@@ -120,6 +120,7 @@ def test_values_from_databases_and_data_frames_become_json(collection, given, st
         ({"title": "x"}, "no id"),
         ({"id": " "}, "empty"),
         ({"id": 1.5}, "whole number"),
+        ({"id": 1.2345678901234568e22}, "in quotes"),
         ({"id": True}, "whole number"),
         ({"id": "x" * 2_049}, "longer than 2,048"),
         ({"id": "\ud800"}, "not valid Unicode"),

@@ -61,6 +61,9 @@ def as_id(value: object) -> str:
     if isinstance(value, Integral) and not isinstance(value, bool):
         return str(value)
     if isinstance(value, float) and value.is_integer():
+        # Such a float has lost digits, as when a JSON reader rounds a number beyond 64 bits.
+        if abs(value) >= 2**53:
+            raise InvalidDocument(f"the id {value!r} is too long for a number. Write it in quotes.")
         return str(int(value))
     raise InvalidDocument(f"an id is a string or a whole number, and {value!r:.60} is neither.")
 
