@@ -1,7 +1,7 @@
 """Analyse many texts at once, into arrays. Python sees each distinct chunk only once."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 
 from dotori.analysis.analyzer import Analyzer
 from dotori.analysis.chunks import END_OF_TEXT, ChunkTable
-from dotori.analysis.words import Kind
+from dotori.analysis.hangul import is_hangul, to_jamo
+from dotori.analysis.plain import plain_spellings
+from dotori.analysis.words import Kind, Word
 from dotori.native import kernel
 
 # The columns of the table of chunks, and of the table of their tokens.
@@ -30,59 +32,110 @@ class Tokens(NamedTuple):
     """For each text: how many words it has."""
 
 
+class Tally(NamedTuple):
+    """The real words behind the terms, with Hangul spelled out in jamo."""
+
+    words: list[str]
+    terms: NDArray[np.uint32]
+    """For each word, the number of a term that is there whenever the word is."""
+    counts: NDArray[np.int64]
+
+
 class BatchAnalyzer:
     """Gives the same tokens as its `Analyzer`, with terms numbered in order of appearance."""
 
     def __init__(self, analyzer: Analyzer) -> None:
         self.terms: dict[str, int] = {}
-        self.spellings: dict[str, int] = {}
-        """The term number of each word that differs from its term."""
         self._analyzer = analyzer
         self._table = ChunkTable()
         self._chunks = array("I")
         self._tokens = array("I")
+        self._chunk_counts = np.zeros(0, np.int64)
+        self._words: dict[str, int] = {}
+        self._word_terms = array("I")
+        self._mentions = array("I")
+        """Pairs of a chunk's number and the number of a word in it."""
 
     def analyze(self, texts: Sequence[str]) -> Tokens:
         numbers, unseen = self._table.number(texts)
-        for chunk in unseen:
-            self._learn(chunk)
+        for number, chunk in enumerate(unseen, len(self._chunk_counts)):
+            self._learn(number, chunk)
+        self._chunk_counts = np.concatenate([self._chunk_counts, np.zeros(len(unseen), np.int64)])
         chunks = np.frombuffer(self._chunks, np.uint32).reshape(-1, 4)
         known = np.frombuffer(self._tokens, np.uint32).reshape(-1, 2)
-        total = _count_tokens(numbers, chunks)
+        total = _count_tokens(numbers, chunks, self._chunk_counts)
         per_token = [np.empty(total, np.uint32) for _ in range(2)]
         per_text = [np.empty(len(texts), np.int64) for _ in range(3)]
         tokens = Tokens._make([*per_token, *per_text])
         _expand(numbers, chunks, known, tokens)
         return tokens
 
-    def _learn(self, chunk: str) -> None:
+    def tally(self) -> Tally:
+        chunks, words = np.frombuffer(self._mentions, np.uint32).reshape(-1, 2).T
+        counts = np.bincount(words, self._chunk_counts[chunks], len(self._words))
+        return Tally(list(self._words), np.array(self._word_terms), counts.astype(np.int64))
+
+    def _learn(self, number: int, chunk: str) -> None:
         first = len(self._tokens) // 2
-        if (term := self._analyzer.plain_term(chunk)) is not None:
-            self._tokens.extend((self._number(term, chunk.lower()), 0))
-            self._chunks.extend((first, 1, 1, 1))
+        if plain := plain_spellings(chunk):
+            parts, joined = plain
+            for position, spelling in enumerate(parts):
+                self._add_spelling(number, spelling, position)
+            if joined:
+                self._add_spelling(number, joined, 0)
+            self._chunks.extend((first, len(parts) + bool(joined), len(parts), len(parts)))
             return
         width = length = 0
         for word in self._analyzer.chunk_words(chunk):
-            for term, kind, position, _, _, spelling in word.tokens:
-                number = self._number(term, term if kind is Kind.GRAM else spelling)
-                self._tokens.extend((number, width + position))
+            for term, kind, position, *_ in word.tokens:
+                self._tokens.extend((self._term_number(term), width + position))
                 length += kind is Kind.WORD
+            for spelling, term in dict(_real_words(word)).items():
+                self._mentions.extend((number, self._word_number(spelling, term)))
             width += word.width
         self._chunks.extend((first, len(self._tokens) // 2 - first, width, length))
 
-    def _number(self, term: str, spelling: str) -> int:
-        number = self.terms.setdefault(term, len(self.terms))
-        if spelling != term:
-            self.spellings[spelling] = number
+    def _add_spelling(self, chunk: int, spelling: str, position: int) -> None:
+        if not spelling.isalpha():
+            self._tokens.extend((self._term_number(spelling), position))
+            return
+        if (word := self._words.get(spelling)) is None:
+            word = self._word_number(spelling, self._analyzer.stem(spelling))
+        self._tokens.extend((self._word_terms[word], position))
+        self._mentions.extend((chunk, word))
+
+    def _term_number(self, term: str) -> int:
+        return self.terms.setdefault(term, len(self.terms))
+
+    def _word_number(self, spelling: str, term: str) -> int:
+        number = self._words.setdefault(spelling, len(self._words))
+        if number == len(self._word_terms):
+            self._word_terms.append(self._term_number(term))
         return number
 
 
+def _real_words(word: Word) -> Iterator[tuple[str, str]]:
+    """Each with a term. 김치찌개를 gives itself, 김치찌개, 김치 and 찌개."""
+    if not is_hangul(word.text):
+        yield from ((t.spelling, t.term) for t in word.tokens if t.spelling.isalpha())
+    elif grams := word.of_kind(Kind.GRAM):
+        yield to_jamo(word.text), grams[-1].term
+        for part in word.of_kind(Kind.WORD):
+            if word.text[part.start : part.end] == part.term:
+                yield to_jamo(part.term), part.term
+        if parts := word.of_kind(Kind.WORD)[1:]:
+            yield to_jamo(word.text[: parts[-1].end]), grams[max(parts[-1].end - 2, 0)].term
+
+
 @kernel
-def _count_tokens(numbers: NDArray[np.int32], chunks: NDArray[np.uint32]) -> int:
+def _count_tokens(
+    numbers: NDArray[np.int32], chunks: NDArray[np.uint32], chunk_counts: NDArray[np.int64]
+) -> int:
     total = 0
     for number in numbers:
         if number != END_OF_TEXT:
             total += chunks[number, _TOKEN_COUNT]
+            chunk_counts[number] += 1
     return total
 
 

@@ -14,6 +14,8 @@ END_OF_TEXT = -1
 _TEXT_SEPARATOR = 0xFF  # UTF-8 never uses this byte.
 _SPACE = 0x20
 _IS_SIGN = np.array([byte < 0x80 and not chr(byte).isalnum() for byte in range(256)])
+# Before an ASCII letter or digit, these signs part words just as a space does.
+_SEPARATES = _IS_SIGN & ~np.isin(np.arange(256), list(b"-.'&_,+#"))
 _FNV_PRIME = np.uint64(0x100000001B3)
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
@@ -86,6 +88,8 @@ def _number_chunks(
             continue
         end = read + 1
         while text[end] > _SPACE and text[end] != _TEXT_SEPARATOR:
+            if _SEPARATES[text[end]] and text[end + 1] < 0x80 and not _IS_SIGN[text[end + 1]]:
+                break
             end += 1
         while _IS_SIGN[text[end - 1]] and text[end - 1] != ord("+") and text[end - 1] != ord("#"):
             end -= 1

@@ -14,6 +14,7 @@ from dotori.model.errors import InvalidRequest
 from dotori.model.protocols import OnProblem, Progress, silent
 from dotori.model.scope import Scope
 from dotori.model.settings import Settings
+from dotori.search.tuning import check_rules
 from dotori.results import Results
 
 if TYPE_CHECKING:
@@ -99,6 +100,10 @@ class Collection(Tracking, Recommending):
         """Search, or with an empty query browse. See docs/searching.md for the options."""
         return self._whole.search(query, **options)
 
+    def suggest(self, query: str = "", **options: Any) -> list[str]:
+        """Complete what someone is typing. See docs/typing.md."""
+        return self._whole.suggest(query, **options)
+
     def train(self, **options: Any) -> "TrainingReport":
         """Fit the recommenders, validate them, and promote what wins. See docs/training.md."""
         from dotori.collection.training import train
@@ -128,6 +133,7 @@ class Collection(Tracking, Recommending):
 
     def configure(self, changes: Mapping[str, Any]) -> Settings:
         """Change some settings, and keep the others. See docs/settings.md."""
+        check_rules(self.settings.changed(changes))
         return self._parts.indexer.configure(changes)
 
     @property

@@ -11,6 +11,11 @@ from dotori.model.errors import InvalidRequest, NotFound, StorageError
 from dotori.model.protocols import Progress, Store
 from dotori.operations import finish_restore
 from dotori.search.searcher import Searcher
+from dotori.indexing.link_ranks import LinkRanker
+from dotori.model.retrieval import Snapshot
+from dotori.ranking.reranking import Signals
+from dotori.search.suggestions import Suggester
+from dotori.search.tuning import Tuner
 from dotori.store.documents import STORE_FILE, SqliteStore
 
 INDEX_FOLDER = "index"
@@ -44,18 +49,28 @@ class Parts(NamedTuple):
     store: Store
     embedded_index: EmbeddedIndex
     indexer: Indexer
+    tuner: Tuner
     searcher: Searcher
+    suggester: Suggester
     behaviour: Behaviour
 
     @classmethod
     def of(cls, folder: Path, progress: Progress) -> Self:
         store = SqliteStore(folder)
         index = EmbeddedIndex(folder / INDEX_FOLDER, store)
-        indexer = Indexer(store, index, progress)
-        return cls(store, index, indexer, Searcher(store), Behaviour(folder, store, progress))
+        links = LinkRanker(folder, store, index)
+        indexer = Indexer(store, index, links, progress)
+        behaviour = Behaviour(folder, store, progress)
+        tuner = Tuner(store, links.ranks)
+        searcher = Searcher(store, tuner, behaviour.requests)
+        suggester = Suggester(tuner, behaviour.requests)
+        return cls(store, index, indexer, tuner, searcher, suggester, behaviour)
+
+    def knowledge(self, snapshot: Snapshot) -> Signals:
+        return self.behaviour.recommender(self).knowledge(snapshot)
 
     def close(self) -> None:
         self.behaviour.close()
-        self.searcher.close()
+        self.tuner.forget()
         self.embedded_index.close()
         self.store.close()

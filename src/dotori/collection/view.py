@@ -5,7 +5,7 @@ from typing import Any
 
 from dotori.collection.parts import Parts
 from dotori.collection.recommending import Recommending
-from dotori.model.requests import SearchRequest
+from dotori.model.requests import SearchRequest, SuggestRequest
 from dotori.model.scope import Scope
 from dotori.query.scoping import narrowed
 from dotori.results import Results
@@ -29,8 +29,14 @@ class View(Recommending):
     def search(self, query: str = "", **options: Any) -> Results:
         request = SearchRequest.of({"query": query, **options})
         parts = self._parts()
-        index, searcher = parts.embedded_index, parts.searcher
-        return index.healing(lambda: searcher.search(index.snapshot(), request, self._scope))
+        index, search = parts.embedded_index, parts.searcher.search
+        return index.healing(lambda: search(index.snapshot(), request, self._scope, parts.knowledge))
+
+    def suggest(self, query: str = "", **options: Any) -> list[str]:
+        request = SuggestRequest.of({"query": query, **options})
+        parts = self._parts()
+        index, suggest = parts.embedded_index, parts.suggester.suggest
+        return index.healing(lambda: suggest(index.snapshot(), request, self._scope))
 
     def _scoped(self) -> tuple[Parts, Scope]:
         return self._parts(), self._scope

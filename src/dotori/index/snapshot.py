@@ -6,6 +6,8 @@ from functools import cached_property, lru_cache, partial
 import numpy as np
 from numpy.typing import NDArray
 
+from dotori.index.links import resolved_links
+from dotori.index.vocabulary.lookup import WordLookup, terms_between
 from dotori.index.manifest import Manifest
 from dotori.index.matching.formulas import field_tables
 from dotori.index.matching.handles import located
@@ -43,8 +45,15 @@ class IndexSnapshot:
         boosts = partial(self._boosts, retrieval.boosts) if retrieval.boosts else None
         return IndexMatches(matchers, retrieval, boosts)
 
-    def terms_starting(self, prefix: str) -> set[str]:
-        return {term for segment in self._segments for term in segment.terms_starting(prefix)}
+    @cached_property
+    def vocabulary(self) -> WordLookup:
+        return WordLookup([segment.words for segment in self._segments])
+
+    def terms_between(self, low: str, high: str, limit: int | None = None) -> list[str]:
+        return terms_between(self._segments, low, high, limit)
+
+    def links(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        return resolved_links(self.parts)
 
     def keys_passing(self, filter: Condition | None) -> NDArray[np.int64]:
         if filter is None:
@@ -77,6 +86,6 @@ class IndexSnapshot:
         segment = self._segments[place]
         known = segment.boosts
         if known is None or known[0] is not boosts:
-            values = boosts.of(SegmentRows(segment))
+            values = boosts(SegmentRows(segment))
             known = segment.boosts = boosts, values, float(values.max())
         return known[1:]

@@ -61,7 +61,7 @@ class IndexWriter:
             is_last = np.zeros(len(keys), np.bool_)
             is_last[len(keys) - 1 - last_from_end] = True
             outdated = np.flatnonzero(~is_last[self._is_put])
-            parts.append(self._written(self._builder.draft).without_rows(outdated))
+            parts.append(self._written(self._builder.finish()).without_rows(outdated))
         self._builder, self._changed_keys, self._is_put = None, [], []
         self._keep(parts)
 

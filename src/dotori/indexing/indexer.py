@@ -6,17 +6,22 @@ from typing import Any
 
 from dotori.index.embedded import EmbeddedIndex
 from dotori.indexing.follower import Follower
+from dotori.indexing.link_ranks import LinkRanker
 from dotori.indexing.writes import Write
 from dotori.model.protocols import OnProblem, Progress, Store
 from dotori.model.settings import Settings
 
 
 class Indexer:
-    def __init__(self, store: Store, index: EmbeddedIndex, progress: Progress) -> None:
+    def __init__(
+        self, store: Store, index: EmbeddedIndex, links: LinkRanker, progress: Progress
+    ) -> None:
         self._store = store
         self._index = index
         self._progress = progress
+        self._links = links
         index.healing(index.recover)
+        index.healing(links.refresh)
 
     @contextmanager
     def writing(self, on_problem: OnProblem | None = None) -> Iterator[Write]:
@@ -37,9 +42,11 @@ class Indexer:
     def configure(self, changes: Mapping[str, Any]) -> Settings:
         settings = self._store.configure(changes)
         self._index.healing(lambda: self._index.follow_settings(self._progress))
+        self._index.healing(self._links.refresh)
         self._index.healing(self._index.announce)
         return settings
 
     def _catch_up(self) -> None:
         self._index.catch_up(self._progress)
         self._index.merge()
+        self._links.refresh()

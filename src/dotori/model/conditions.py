@@ -12,6 +12,10 @@ class Terms(NamedTuple):
 
     terms: tuple[str, ...]
     field: str | None = None
+    shares: tuple[float, ...] = ()
+    """How much an occurrence of each term counts. With shares, the first term sets the idf."""
+    rivals: bool = False
+    """Whether only the best term in the best field counts, so that variants do not add up."""
 
 
 class Phrase(NamedTuple):

@@ -1,5 +1,6 @@
 """What is asked of an index, and what it answers."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol, Self
@@ -23,13 +24,6 @@ class Scoring:
     """A field with weight 0 is searched only where a query names it."""
 
 
-@dataclass(frozen=True, eq=False)
-class Boosts:
-    """Multipliers of the text score, from 1 up. Indexes cache these by identity too."""
-
-    of: Callable[["Rows"], NDArray[np.float64]]
-
-
 class Rows(Protocol):
     """Some documents, as parallel arrays."""
 
@@ -41,6 +35,10 @@ class Rows(Protocol):
 
     def times(self, field: str) -> NDArray[np.float64]:
         """Each document's latest time in the field, in Unix seconds, or NaN."""
+
+
+Boosts = Callable[[Rows], NDArray[np.float64]]
+"""Gives multipliers of the text score, from 1 up. Indexes cache these by identity too."""
 
 
 class Retrieval(NamedTuple):
@@ -103,10 +101,38 @@ class Matches(Protocol):
 
     def idf(self, terms: Terms) -> float: ...
 
+    def documents_holding(self, terms: Terms) -> int:
+        """How many documents hold a clause, whatever the filter. 0 for what is no clause."""
+
+    def exists(self, condition: Condition) -> bool:
+        """Whether any document that the filter allows meets another condition."""
+
+    def leaders(self, count: int) -> Candidates:
+        """The best scores that the filter allows, whether or not they meet the condition."""
+
+    def passing(self, condition: Condition, candidates: Candidates) -> NDArray[np.bool_]: ...
+
     def closeness(self, pairs: Sequence[Pair], candidates: Candidates, reach: int) -> Closeness: ...
 
     def explain(self, candidate: Candidates) -> Explanation:
         """The text score of one candidate, before boosts."""
+
+
+class Vocabulary(Protocol):
+    """Real words, with Hangul spelled out in jamo, and how often each occurs.
+
+    It knows nothing of scopes or deletions: a word from here must be found before it is shown.
+    """
+
+    def counts(self, words: Sequence[str]) -> list[int]: ...
+
+    def near(self, word: str, edits: int) -> Counter[str]: ...
+
+    def between(self, low: str, high: str, limit: int) -> Counter[str]:
+        """The commonest words from `low` to the last that starts with `high`."""
+
+    def with_initials(self, low: str, high: str, limit: int) -> Counter[str]:
+        """The commonest Hangul words whose initial consonants lie in such a range."""
 
 
 class Snapshot(Protocol):
@@ -123,8 +149,17 @@ class Snapshot(Protocol):
 
     def match(self, retrieval: Retrieval) -> Matches: ...
 
-    def terms_starting(self, prefix: str) -> set[str]:
-        """The terms that start with a prefix, and those of the words that do."""
+    @property
+    def vocabulary(self) -> Vocabulary: ...
+
+    def terms_between(self, low: str, high: str, limit: int | None = None) -> list[str]:
+        """The terms from `low` to the last that starts with `high`, and those of such words.
+
+        The commonest come first.
+        """
+
+    def links(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The keys at the two ends of each link between two documents."""
 
     def keys_passing(self, filter: Condition | None) -> NDArray[np.int64]:
         """The keys of the documents that pass a filter, ascending."""

@@ -15,6 +15,8 @@ from dotori.model.options import Options
 from dotori.model.page import PageSettings
 from dotori.model.reranking import RecommendSettings, Reranking, Rule
 from dotori.model.semantic import Semantic
+from dotori.model.signals import Signals
+from dotori.model.wording import Synonyms, Typos
 
 FieldName = Annotated[str, Field(min_length=1)]
 Weight = Annotated[float, Field(ge=0, le=1_000)]
@@ -36,6 +38,9 @@ class Settings(Options):
     b: Annotated[float, Field(ge=0, le=1)] = 0.75
     proximity: Weight = 1.0
     """Scales the boost for query words that stand close together."""
+    signals: Signals = Signals()
+    synonyms: Synonyms = ()
+    typos: Typos = Typos()
 
     language: str = "english"
     """The Snowball stemmer for words outside Korean, Chinese and Japanese, or "none"."""

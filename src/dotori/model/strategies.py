@@ -16,6 +16,8 @@ class Strategy:
     proximity: bool = False
     signals: bool = False
     searches_ids: bool = False
+    forgiving: bool = False
+    """Whether typos, spacing, keyboard layouts and synonyms are understood."""
 
 
 KEYWORD = Strategy(
@@ -26,6 +28,7 @@ KEYWORD = Strategy(
     proximity=True,
     signals=True,
     searches_ids=True,
+    forgiving=True,
 )
 
 STRATEGIES = {

@@ -1,64 +1,75 @@
 """Turn a parsed query into what is scored, and what must match."""
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from dotori.analysis import GRAM_MARK, Analyzer, Kind, Word
+from dotori.analysis import Kind, Word
 from dotori.model.conditions import EVERYTHING, NOTHING, Condition, Not, Or, Terms, all_of, any_of
-from dotori.model.retrieval import Pair
 from dotori.model.strategies import Strategy
+from dotori.query.choices import Choice, Chooser
+from dotori.query.clauses import Clauses, Idfs
 from dotori.query.readings import phrase_condition, word_condition
 from dotori.query.syntax import Group, Node, Signed, Text
 
 
-class Plan(NamedTuple):
-    clauses: dict[Terms, float]
+class Part(NamedTuple):
+    """Something that the query asks for: a word, a phrase, or the words of a synonym."""
+
+    start: int
+    end: int
+    text: Text
+    choice: Choice
     condition: Condition
-    scored_words: list[tuple[int, str | None, Word]]
-    """In the order typed, each with its position in the query and its field."""
+    required: bool
+    """Whether a plus sign stands before it."""
+
+
+class Plan(NamedTuple):
+    clauses: Clauses
+    condition: Condition
+    parts: Sequence[Part] = ()
+    signed: Condition = EVERYTHING
+    """What the outermost plus and minus signs demand."""
 
     @property
     def is_any_clause(self) -> bool:
         """Whether a document matches exactly when it holds something that is scored."""
         ways = self.condition.parts if isinstance(self.condition, Or) else (self.condition,)
-        return self.clauses.keys() == set(ways)
+        if self.clauses.weights.keys() == set(ways):
+            return True
+        return _spelled_out(ways) == _spelled_out(self.clauses.weights)
 
-    def pairs(self) -> list[Pair]:
-        """Each content word or morpheme with the next one."""
-        placed = [
-            (Terms((token.term,), field), position + token.position)
-            for position, field, word in self.scored_words
-            for token in word.of_kind(Kind.WORD)
-        ]
-        pairs = (Pair(a, b, there - here) for (a, here), (b, there) in pairwise(placed))
-        return list(dict.fromkeys(pair for pair in pairs if pair.first != pair.second))
+
+def _spelled_out(ways: Collection[Condition]) -> set[tuple[str, str | None]] | None:
+    terms = [way for way in ways if isinstance(way, Terms)]
+    return {(t, way.field) for way in terms for t in way.terms} if len(terms) == len(ways) else None
 
 
 class Planner:
-    """Plans one query."""
+    """Plans one query. `dropped` holds the starts of the parts to leave out."""
 
     def __init__(
         self,
-        analyzer: Analyzer,
-        terms_starting: Callable[[str], set[str]],
+        chooser: Chooser,
         strategy: Strategy,
+        idfs: Idfs,
         every_word: bool,
+        dropped: Collection[int] = (),
     ) -> None:
-        self._analyzer = analyzer
-        self._terms_starting = terms_starting
-        self._strategy = strategy
+        self._chooser = chooser
+        self._weak_stops = strategy.stop_weight < 1
         self._every_word = every_word
-        self._clauses: dict[Terms, float] = {}
-        self._scored_words: list[tuple[int, str | None, Word]] = []
-        self._position = 0
+        self._dropped = dropped
+        self._clauses = Clauses(strategy, idfs)
+        self._parts: list[Part] = []
+        self._signed: list[Condition] = []
+        self._required = False
 
     def plan(self, query: str, node: Node) -> Plan:
         if query.strip() in ("", "*"):
-            return Plan({}, EVERYTHING, [])
-        parts = node.parts if isinstance(node, Group) else [node]
-        condition = self._side_by_side(parts, scored=True)
-        return Plan(self._clauses, condition or NOTHING, self._scored_words)
+            return Plan(self._clauses, EVERYTHING)
+        condition = self._side_by_side(node.parts if isinstance(node, Group) else [node], True)
+        return Plan(self._clauses, condition or NOTHING, self._parts, all_of(self._signed))
 
     def _condition(self, node: Node, scored: bool) -> Condition | None:
         """None for a part with no words, such as a lone comma. Operators skip those."""
@@ -67,7 +78,9 @@ class Planner:
                 parts = [condition for condition, _ in self._text(node, scored, weak_stops=False)]
                 return all_of(parts) if parts else None
             case Signed(required, part):
+                outer, self._required = self._required, required
                 inner = self._condition(part, scored == required)
+                self._required = outer
                 return inner if required or inner is None else Not(inner)
             case Group(None, inner_parts):
                 return self._side_by_side(inner_parts, scored)
@@ -76,76 +89,55 @@ class Planner:
                 return (all_of if operator == "AND" else any_of)(found) if found else None
 
     def _side_by_side(self, nodes: Sequence[Node], scored: bool) -> Condition | None:
-        needed: list[Condition] = []
+        signed: list[Condition] = []
         wanted: list[tuple[Condition, bool]] = []
         has_required = False
         for node in nodes:
             if isinstance(node, Text):
-                wanted += self._text(node, scored, weak_stops=self._strategy.stop_weight < 1)
+                wanted += self._text(node, scored, self._weak_stops)
             elif condition := self._condition(node, scored):
                 if isinstance(node, Signed):
-                    needed.append(condition)
+                    signed.append(condition)
                     has_required |= node.required
                 else:
                     wanted.append((condition, False))
+        # The outermost group ends last, so its signs are the ones that stay.
+        self._signed = signed
         strong = [condition for condition, weak in wanted if not weak] or [c for c, _ in wanted]
-        if self._every_word:
-            needed += strong
-        elif strong and not has_required:
-            needed.append(any_of(strong))
-        return all_of(needed) if needed else None
+        if strong and not self._every_word:
+            strong = [] if has_required else [any_of(strong)]
+        return all_of(signed + strong) if signed or strong else None
 
     def _text(self, text: Text, scored: bool, weak_stops: bool) -> list[tuple[Condition, bool]]:
-        """A condition for each word, and whether the word is too weak to decide a match."""
-        words = self._analyzer.words(text.text)
+        """A condition for each part, and whether the part is too weak to decide a match."""
+        words = self._chooser.analyzer.words(text.text)
         if not words:
             return []
-        found: list[tuple[Condition, bool]]
-        if text.quoted:
-            found = [(phrase_condition(words, text.field), False)]
-        else:
-            found = [
-                (word_condition(w, text.field), weak_stops and self._is_weak(w)) for w in words
-            ]
-        if text.prefix:
-            found[-1] = self._prefix(words.pop(), text.field, scored), False
-        if scored:
-            self._score(words, text.field, weak_stops and not text.quoted)
+        weak_stops &= not text.quoted
+        found = []
+        for choice in [Choice(words)] if text.quoted else self._chooser.choices(text, words):
+            start, end = text.start + choice.words[0].start, text.start + choice.words[-1].end
+            if start in self._dropped:
+                continue
+            condition = self._any_way(choice, text, weak_stops)
+            weak = weak_stops and not choice.conditions and self._is_weak(choice.words[0])
+            found.append((condition, weak))
+            if scored:
+                self._clauses.add(choice, text.field, weak_stops)
+                self._parts.append(Part(start, end, text, choice, condition, self._required))
         return found
+
+    def _any_way(self, choice: Choice, text: Text, weak_stops: bool) -> Condition:
+        if text.quoted:
+            return phrase_condition(choice.words, text.field)
+        if len(choice.words) == 1:
+            typed = word_condition(choice.words[0], text.field)
+        else:
+            words = [w for w in choice.words if not (weak_stops and self._is_weak(w))]
+            together = all_of if self._every_word or choice.kind == "prefix" else any_of
+            typed = together(word_condition(w, text.field) for w in words or choice.words)
+        return any_of([typed, *choice.conditions]) if choice.conditions else typed
 
     def _is_weak(self, word: Word) -> bool:
         """Every word means every word, except for a Korean particle or ending standing alone."""
         return word.stop and not (self._every_word and word.tokens[0].kind is Kind.WORD)
-
-    def _prefix(self, word: Word, field: str | None, scored: bool) -> Condition:
-        """The words that start with it count as one term, so a rare one cannot take over."""
-        is_hangul = word.tokens[-1].kind is Kind.GRAM
-        start = word.text if is_hangul else "".join(t.spelling for t in word.of_kind(Kind.WORD))
-        terms = self._terms_starting(start)
-        if is_hangul and word.width <= 2:
-            terms |= self._terms_starting(GRAM_MARK + start)
-        whole = word_condition(word, field)
-        if isinstance(whole, Terms):
-            terms.update(whole.terms)
-        elif scored:
-            self._score([word], field, weak_stops=False)
-        pooled = Terms((start, *sorted(terms - {start})), field)
-        if scored:
-            self._clauses[pooled] = self._clauses.get(pooled, 0.0) + 1.0
-        return pooled if isinstance(whole, Terms) else any_of([pooled, whole])
-
-    def _score(self, words: Iterable[Word], field: str | None, weak_stops: bool) -> None:
-        strategy = self._strategy
-        for word in words:
-            if not word.stop:
-                self._scored_words.append((self._position, field, word))
-            self._position += word.width
-            for token in word.tokens:
-                weight = strategy.stop_weight if word.stop and weak_stops else 1.0
-                if token.kind is Kind.GRAM:
-                    weight *= strategy.bigram_weight
-                elif token.kind is Kind.JOINED and token.term.isalpha():
-                    weight *= strategy.joined_weight
-                if weight and token.kind is not Kind.PIECE:
-                    terms = Terms((token.term,), field)
-                    self._clauses[terms] = self._clauses.get(terms, 0.0) + weight

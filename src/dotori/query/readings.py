@@ -21,6 +21,22 @@ def word_condition(word: Word, field: str | None) -> Condition:
     return any_of(ways)
 
 
+def syllable_condition(word: Word) -> Condition:
+    """All the syllables of a Hangul word in a row, particles included."""
+    return _in_a_row([(gram, gram.position) for gram in word.of_kind(Kind.GRAM)], None)
+
+
+def reading_condition(words: Sequence[Word], field: str | None) -> Condition:
+    """For words that stand in for others. Several of them count only as a phrase."""
+    return phrase_condition(words, field) if words[1:] else word_condition(words[0], field)
+
+
+def sole_term(words: Sequence[Word]) -> str | None:
+    """The one stem or morpheme of some words, if that is all they have."""
+    parts = [part for word in words for part in word.of_kind(Kind.WORD)]
+    return parts[0].term if len(parts) == len(words) == 1 else None
+
+
 def phrase_condition(words: Sequence[Word], field: str | None) -> Condition:
     """Its words in a row. Korean matches by syllables, or by morphemes if spaced otherwise."""
     return any_of(

@@ -14,6 +14,8 @@ class Text:
     field: str | None = None
     quoted: bool = False
     prefix: bool = False
+    start: int = 0
+    """In the query."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,9 +48,11 @@ _WORD = re.compile(r"""[^\s()](?:[^\s()]|\([^\s()]*\)?)*""")
 
 def parse(query: str, is_field: Callable[[str], bool]) -> Node:
     """`name:word` is a field search only if the collection has a field of that name."""
-    if not _ANY_OPERATOR.search(query):
+    tokens = list(_tokens(query, is_field)) if _ANY_OPERATOR.search(query) else []
+    if all(isinstance(token, str) for token in tokens):
+        # Someone who types only OR is looking for Oregon.
         return Text(query)
-    return _Parser(list(_tokens(query, is_field))).sequence(None, depth=0)
+    return _Parser(tokens).sequence(None, depth=0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,9 +75,9 @@ def _tokens(query: str, is_field: Callable[[str], bool]) -> Iterator[_Token]:
         if found := _OPERATOR.match(query, at):
             yield found[0]
         elif found := _QUOTED.match(query, at):
-            yield Text(found[1], quoted=True)
+            yield Text(found[1], quoted=True, start=at + 1)
         elif found := _WORD.match(query, at):
-            yield Text(found[0].rstrip("*"), prefix=found[0].endswith("*"))
+            yield Text(found[0].rstrip("*"), prefix=found[0].endswith("*"), start=at)
         at = found.end() if found else end
 
 
@@ -82,18 +86,15 @@ class _Parser:
 
     def __init__(self, tokens: list[_Token]) -> None:
         self._tokens = tokens[::-1]
-        if all(isinstance(token, str) for token in tokens):
-            # Someone who types only OR is looking for Oregon.
-            self._tokens = [Text(str(token)) for token in self._tokens]
 
     def sequence(self, field: str | None, depth: int) -> Node:
-        parts = []
+        parts: list[Node] = []
         while self._tokens:
             if self._take(")"):
                 if depth:
                     break
             elif part := self._joined_by("OR", field, depth):
-                parts.append(part)
+                parts[-1:] = _run_together(parts[-1], part) if parts else [part]
         return Group(None, tuple(parts))
 
     def _joined_by(self, operator: str, field: str | None, depth: int) -> Node | None:
@@ -130,3 +131,13 @@ class _Parser:
         if found:
             self._tokens.pop()
         return found
+
+
+def _run_together(first: Node, second: Node) -> list[Node]:
+    """Neighbouring words become one text, so that a synonym can span them."""
+    match first, second:
+        case Text(text, field, False, False, start), Text(quoted=False) as rest if (
+            rest.field == field
+        ):
+            return [replace(rest, text=text.ljust(rest.start - start) + rest.text, start=start)]
+    return [first, second]

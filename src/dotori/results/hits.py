@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from dotori.model.lazy import lazy
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -46,12 +46,12 @@ class Page:
         self._load_versions = load_versions
         self._make_highlighter = make_highlighter
 
-    @cached_property
+    @lazy
     def documents(self) -> dict[int, Document]:
         versions = self._load_versions(self._sequences).items()
         return {sequence: self._visible.project(document) for sequence, document in versions}
 
-    @cached_property
+    @lazy
     def highlighter(self) -> Highlighter | None:
         return self._make_highlighter() if self._make_highlighter else None
 
@@ -93,7 +93,7 @@ class Hit:
             raise ExpiredResults(f'"{self.id}" has changed long since this search. Search again.')
         return self._page.documents[self._sequence]
 
-    @cached_property
+    @lazy
     def highlights(self) -> dict[str, str]:
         """For each field that matched, its best passage as HTML with <mark>."""
         return {field: match.html for field, match in self._matches.items()}
@@ -126,7 +126,7 @@ class Hit:
     def __repr__(self) -> str:
         return f"Hit(id={self.id!r}, score={self.score:.4f})"
 
-    @cached_property
+    @lazy
     def _matches(self) -> dict[str, FieldMatch]:
         highlighter = self._page.highlighter
         return highlighter.matches(self.document) if highlighter else {}
@@ -152,12 +152,12 @@ class Results:
         self.dropped = list(understood.dropped)
         self._count = count
 
-    @cached_property
+    @lazy
     def total(self) -> int:
         """Exactly how many hits can be paged through."""
         return self._count()
 
-    @cached_property
+    @lazy
     def request_id(self) -> str:
         return secrets.token_hex(12)
 

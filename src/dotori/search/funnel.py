@@ -1,18 +1,22 @@
-"""One search against one snapshot: candidates, then proximity, then groups and the page."""
+"""From a ranking to one page: the owner's rules, or a field sort; then groups; then the page."""
 
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from typing import Protocol
 
 import numpy as np
 
-from dotori.analysis import Analyzer
-from dotori.model.explanation import Explanation
+from dotori.model.conditions import Condition
 from dotori.model.requests import SearchRequest
-from dotori.model.retrieval import Candidates, Pair, Retrieval, Snapshot
+from dotori.model.retrieval import Candidates, Matches, Snapshot
 from dotori.model.values import group_key
-from dotori.query.planner import Plan
-from dotori.ranking import proximity
-from dotori.results.highlighter import Highlighter
-from dotori.results.marks import sought_in
+from dotori.ranking.reranking import Plan, Reranked, Signals
+from dotori.results import Hit
+
+
+class Ranking(Protocol):
+    matches: Matches
+
+    def top(self, count: int, within: Condition | None = None) -> Candidates: ...
 
 
 class Funnel:
@@ -20,17 +24,16 @@ class Funnel:
         self,
         snapshot: Snapshot,
         request: SearchRequest,
-        plan: Plan,
-        retrieval: Retrieval,
-        proximity_weight: float,
+        ranking: Ranking,
+        rules: Plan | None,
+        behaviour: Callable[[Snapshot], Signals],
     ) -> None:
-        self.matches = snapshot.match(retrieval)
         self._snapshot = snapshot
         self._request = request
-        self._plan = plan
-        self._retrieval = retrieval
-        self._proximity_weight = proximity_weight
-        self._proximity_by_key: dict[int, float] = {}
+        self._ranking = ranking
+        self._rules = rules
+        self._behaviour = behaviour
+        self._placed: dict[int, str] = {}
 
     def page(self) -> Candidates:
         request = self._request
@@ -40,40 +43,19 @@ class Funnel:
             return best.take(slice(request.offset, depth))
         return best
 
-    def total(self) -> int:
-        return self.matches.count(self._request.group_by)
-
-    def explain(self, candidate: Candidates) -> Explanation:
-        parts = [self.matches.explain(candidate)]
-        if closeness := self._proximity_by_key.get(int(candidate.keys[0])):
-            parts.append(Explanation("proximity", closeness))
-        return Explanation.sum("score", parts)
-
-    def highlighter(self, analyzer: Analyzer) -> Highlighter:
-        sought = list(dict.fromkeys(sought_in(self._plan.condition)))
-        clauses = self._plan.clauses
-        weights = [
-            sum(self.matches.idf(terms) if terms in clauses else 1.0 for terms, _ in phrase.slots)
-            for phrase in sought
-        ]
-        return Highlighter(analyzer, sought, weights, self._retrieval.scoring.weight)
-
-    @cached_property
-    def _pairs(self) -> list[Pair]:
-        return self._plan.pairs()
+    def label(self, hits: Sequence[Hit], page: Candidates) -> None:
+        """Mark the hits that a rule placed."""
+        if self._placed:
+            Reranked(page, self._placed).label(hits, 0)
 
     def _best(self, count: int) -> Candidates:
-        if self._request.sort or not self._proximity_weight or not self._pairs:
-            return self.matches.top(count, self._request.sort)
-        best = self.matches.top(max(count, proximity.WINDOW))
-        window = best.take(slice(proximity.WINDOW))
-        boosts = self._proximity_weight * proximity.proximity_scores(
-            self.matches, self._pairs, window
-        )
-        self._proximity_by_key = dict(zip(window.keys.tolist(), boosts.tolist(), strict=True))
-        # No boost is negative, so the window stays ahead of everything after it.
-        best.scores[: len(boosts)] += boosts
-        return best.ranked().take(slice(count))
+        if self._request.sort:
+            return self._ranking.matches.top(count, self._request.sort)
+        if self._rules is None:
+            return self._ranking.top(count)
+        signals = self._behaviour(self._snapshot)
+        best, self._placed = self._rules.rerank(self._snapshot, self._ranking.top, count, signals)
+        return best
 
     def _best_groups(self, count: int) -> Candidates:
         """The best document of each group. A document with no value is a group of its own."""

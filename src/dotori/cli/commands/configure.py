@@ -26,6 +26,9 @@ def command(
         ),
     ] = None,
     file: Annotated[Path | None, typer.Option(help="A JSON object of settings.")] = None,
+    synonyms: Annotated[
+        Path | None, typer.Option(help="A Solr synonyms file, in place of the present synonyms.")
+    ] = None,
     id_field: Annotated[str | None, _role("Where new rows have their id.")] = None,
     title_field: Annotated[str | None, _role("The field of titles.")] = None,
     url_field: Annotated[str | None, _role("The field of links.")] = None,
@@ -42,6 +45,9 @@ def command(
     if file is not None:
         with open_text(file) as stream:
             patch = _object(stream.read(), str(file)) | patch
+    if synonyms is not None:
+        with open_text(synonyms) as stream:
+            patch["synonyms"] = stream.read()
     for change in changes or []:
         _assign(patch, change)
     Settings().changed(patch)  # Bad settings must not leave a new, empty collection behind.

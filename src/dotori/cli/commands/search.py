@@ -44,6 +44,9 @@ def command(
     syntax: Annotated[str | None, _option("plain turns operators off.", "MODE")] = None,
     strategy: Annotated[str | None, _option("default, keyword, bm25 or tfidf.", "NAME")] = None,
     user: Annotated[str | None, _option("Who is searching.", "ID")] = None,
+    typos: Annotated[bool, typer.Option(help="Respell words that no document holds.")] = True,
+    prefix: Annotated[bool, typer.Option("--prefix", help="Complete the last word.")] = False,
+    relax: Annotated[bool, typer.Option("--relax", help="Drop words to find something.")] = False,
     explain: Annotated[bool, typer.Option("--explain", help="Show each score's parts.")] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -63,6 +66,9 @@ def command(
         syntax=syntax,
         strategy=strategy,
         user=user,
+        typos=typos,
+        prefix=prefix,
+        relax=relax,
     )
     with dotori.open(folder, create=False) as collection:
         results = collection.search(" ".join(query or []), explain=explain, **options)
@@ -102,7 +108,7 @@ def _print_hit(rank: int, hit: "Hit", title_field: str) -> None:
     highlights = dict(hit.highlights)
     title = _styled(highlights.pop(title_field, "") or html.escape(hit.title or hit.id))
     title.stylize("bold")
-    facts = inert(f"  [{hit.id}] {hit.score:.3f}")
+    facts = inert(f"  [{hit.id}] {hit.score:.3f}" if hit.title else f"  {hit.score:.3f}")
     out.print(Text.assemble(f"\n{rank:>2}. ", title, (facts, "dim")), soft_wrap=True)
     if hit.url and hit.url != hit.id:
         say(f"    {hit.url}")

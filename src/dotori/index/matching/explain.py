@@ -1,14 +1,13 @@
 """Score one row in plain Python, and show the working."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from dotori.index.matching.formulas import saturation
 from dotori.index.matching.matcher import Matcher
-from dotori.index.postings.layout import FIELD_SHIFT, Records
+from dotori.index.postings.layout import Record, Records
 from dotori.index.postings.lengths import lengths_at
 from dotori.model.conditions import Terms
 from dotori.model.explanation import Explanation
@@ -28,14 +27,19 @@ def explain_row(
     scoring: Scoring,
     row: int,
 ) -> Explanation:
-    run = matcher.occurrences(cursors, np.array([row]), pooled=False)
+    numbered = cursors.copy()
+    numbered["clause"] = np.arange(len(cursors))
+    run = matcher.occurrences(numbered, np.array([row]), pooled=False)
+    frequencies = np.bincount(run.terms, minlength=len(cursors))
     offset, growth = saturation(scoring)
     nodes = []
     for number, (terms, weight, idf) in enumerate(clauses):
-        fields = Counter((run.occurrences[run.terms == number] >> FIELD_SHIFT).tolist())
-        if not fields:
+        found = np.flatnonzero((cursors["clause"] == number) & (frequencies > 0))
+        parts = [_evidence(matcher, cursors[i], int(frequencies[i]), row) for i in found]
+        if not parts:
             continue
-        parts = list(_evidence_by_field(matcher, fields, row))
+        if terms.rivals:
+            parts = [max(parts, key=lambda part: part.value)]
         evidence = sum(part.value for part in parts)
         tf_part = evidence / (offset + growth * evidence)
         score = weight * idf * tf_part
@@ -48,13 +52,15 @@ def explain_row(
     return Explanation.sum(scoring.formula, sorted(nodes, key=lambda node: -node.value))
 
 
-def _evidence_by_field(matcher: Matcher, fields: Counter[int], row: int) -> Iterator[Explanation]:
-    for field, tf in fields.items():
-        weight, base, slope, column = matcher.table.norms[field].tolist()
-        length = int(lengths_at(matcher.segment.lengths, column, np.array([row])).sum())
-        details = {"tf": tf, "length": length, "field_weight": weight}
-        name = f"in {matcher.segment.fields[field].name}"
-        yield Explanation(name, weight * tf / (base + slope * length), (), details)
+def _evidence(matcher: Matcher, cursor: Record, tf: int, row: int) -> Explanation:
+    field, share = int(cursor["field"]), float(cursor["share"])
+    weight, base, slope, column = matcher.table.norms[field].tolist()
+    length = int(lengths_at(matcher.segment.lengths, column, np.array([row])).sum())
+    details = {"tf": tf, "length": length, "field_weight": weight}
+    if share != 1:
+        details["variant_weight"] = share
+    name = f"in {matcher.segment.fields[field].name}"
+    return Explanation(name, share * weight * tf / (base + slope * length), (), details)
 
 
 def _name(terms: Terms) -> str:

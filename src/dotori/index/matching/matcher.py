@@ -149,6 +149,9 @@ class Matcher:
 
     def _live_count(self, terms: Terms, count: int) -> int:
         """Exact counts make a score depend on the documents alone, and not on their history."""
+        if terms.shares:
+            terms = Terms(terms.terms[:1], terms.field)
+            count = self._open(terms)[1]
         if count == 0 or (count != UNCOUNTED and not self.part.deletions):
             return count
         counted, key = self.part.counted, (terms, self.table.searched.tobytes())

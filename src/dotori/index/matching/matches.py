@@ -1,7 +1,7 @@
 """One retrieval against one snapshot: its best documents, and counts of all of them."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from dotori.model.lazy import lazy
 
 import numpy as np
 
@@ -36,11 +36,11 @@ class IndexMatches:
             return self._top_sorted(count, sort)
         condition = self._retrieval.condition
         if condition is None and not self._filter_is_narrow():
-            return self._ranker.best_holding_a_clause(count, self._allowed)
+            return self.leaders(count)
         if condition is not None and self._is_broad(condition):
             # The best scores nearly always meet such a condition, so checking them is enough.
-            best = self._ranker.best_holding_a_clause(count + count // 4 + 2, self._allowed)
-            passing = best.take(self._pass(condition, best)).take(slice(count))
+            best = self.leaders(count + count // 4 + 2)
+            passing = best.take(self.passing(condition, best)).take(slice(count))
             if len(passing.keys) == count and passing.scores[-1] > 0:
                 return passing
         rows = {place: np.flatnonzero(mask) for place, (_, mask) in enumerate(self._matched)}
@@ -57,6 +57,30 @@ class IndexMatches:
 
     def idf(self, terms: Terms) -> float:
         return self._ranker.idfs[self._clause_numbers[terms]]
+
+    def documents_holding(self, terms: Terms) -> int:
+        number = self._clause_numbers.get(terms)
+        return 0 if number is None else self._ranker.matching[number]
+
+    def exists(self, condition: Condition) -> bool:
+        for matcher, allowed in zip(self._matchers, self._allowed, strict=True):
+            if matcher.estimate(condition) == 0:
+                continue
+            if allowed is None and isinstance(condition, Terms):
+                return True
+            found = matcher.passes(condition)
+            if (found if allowed is None else found & allowed).any():
+                return True
+        return False
+
+    def leaders(self, count: int) -> Candidates:
+        return self._ranker.best_holding_a_clause(count, self._allowed)
+
+    def passing(self, condition: Condition, candidates: Candidates) -> Mask:
+        passing = np.zeros(len(candidates.keys), np.bool_)
+        for place, rows, indexes in by_segment(candidates):
+            passing[indexes] = self._matchers[place].passes(condition, rows)
+        return passing
 
     def closeness(self, pairs: Sequence[Pair], candidates: Candidates, reach: int) -> Closeness:
         number = self._clause_numbers
@@ -75,11 +99,11 @@ class IndexMatches:
         cursors = self._ranker.cursors[place]
         return explain_row(self._matchers[place], cursors, clauses, self._retrieval.scoring, row)
 
-    @cached_property
+    @lazy
     def _clause_numbers(self) -> dict[Terms, int]:
         return {terms: number for number, terms in enumerate(self._ranker.clauses)}
 
-    @cached_property
+    @lazy
     def _matched(self) -> counting.Matched:
         condition = self._retrieval.condition or any_of(self._ranker.clauses)
         narrow = self._filter_is_narrow()
@@ -115,12 +139,6 @@ class IndexMatches:
         if not isinstance(condition, Or | Terms) or self._filter_is_narrow():
             return False
         return sum(matcher.estimate(condition) for matcher in self._matchers) > FEW_MATCHES
-
-    def _pass(self, condition: Condition, candidates: Candidates) -> Mask:
-        passing = np.zeros(len(candidates.keys), np.bool_)
-        for place, rows, indexes in by_segment(candidates):
-            passing[indexes] = self._matchers[place].passes(condition, rows)
-        return passing
 
     def _top_sorted(self, count: int, sort: Sequence[SortField]) -> Candidates:
         found = [self._ranker.best_among(1, {})]

@@ -35,8 +35,9 @@ class Ranker:
         self.cursors = [cursors for cursors, _ in opened]
 
         total = sum(matcher.part.size for matcher in matchers)
-        matching = map(sum, zip([0] * len(self.clauses), *(c for _, c in opened), strict=True))
-        self.idfs = [idf(retrieval.scoring, count, total) for count in matching]
+        counts = zip([0] * len(self.clauses), *(c for _, c in opened), strict=True)
+        self.matching: list[int] = list(map(sum, counts))
+        self.idfs = [idf(retrieval.scoring, count, total) for count in self.matching]
         weighted = [
             (weight * rarity, number, 0, 0, 0.0)
             for number, (weight, rarity) in enumerate(

@@ -30,8 +30,10 @@ CURSOR = np.dtype(
             "rows_bit",  # where the block's rows start; in a bitmap, where row 0 would be
             "frequencies_bit",
             "window_block",  # the first block that reaches the window being scored
+            "is_rival",  # only the best of a clause's rivals counts
         )
-    ],
+    ]
+    + [("share", "f8")],
     align=True,
 )
 

@@ -1,8 +1,6 @@
 """Find a query's terms in a segment's sorted dictionary, and open a cursor on each list."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +8,7 @@ from numpy.typing import NDArray
 
 from dotori.index.postings.cursors import CURSOR
 from dotori.index.postings.layout import Postings, Record, Records
-from dotori.index.postings.strings import SEPARATOR, Strings, find, joined, string_at
+from dotori.index.postings.strings import SEPARATOR, Strings, find, joined
 from dotori.model.conditions import Terms
 from dotori.native import kernel
 
@@ -23,11 +21,22 @@ class Lookup(NamedTuple):
     text: NDArray[np.uint8]
     sizes: NDArray[np.int64]
     """How many terms each clause has."""
+    shares: NDArray[np.float64]
+    """For each term, or empty if they are all 1."""
+    rivals: NDArray[np.bool_]
+
+
+_NO_SHARES = np.empty(0), np.empty(0, np.bool_)
 
 
 def lookup_for(clauses: Sequence[Terms]) -> Lookup:
     terms = [term for clause in clauses for term in clause.terms]
-    return Lookup(joined(terms), np.array([len(clause.terms) for clause in clauses], np.int64))
+    sizes = np.array([len(clause.terms) for clause in clauses], np.int64)
+    if not any([clause.shares for clause in clauses]):  # noqa: C419 (a list is faster)
+        return Lookup(joined(terms), sizes, *_NO_SHARES)
+    shares = [share for c in clauses for share in c.shares or [1.0] * len(c.terms)]
+    rivals = np.repeat([clause.rivals for clause in clauses], sizes)
+    return Lookup(joined(terms), sizes, np.array(shares), rivals)
 
 
 def open_cursors(
@@ -61,12 +70,6 @@ def cursors_on_field(postings: Postings, field: int) -> Records:
     return cursors
 
 
-def prefix_range(strings: Strings, prefix: str) -> tuple[int, int]:
-    indexes, read = range(len(strings.starts) - 1), partial(string_at, strings)
-    first = bisect_left(indexes, prefix, key=read)
-    return first, bisect_left(indexes, prefix + "\U0010ffff", lo=first, key=read)
-
-
 @kernel
 def _open(
     dictionary: Strings,
@@ -78,13 +81,14 @@ def _open(
 ) -> int:
     """Counts on past the end of `cursors`, so that the caller learns how much room it needs."""
     count = start = 0
+    place = -1
     for clause, size in enumerate(lookup.sizes):
         documents[clause] = 0
         for _ in range(size):
             term = find(dictionary, lookup.text, start)
             while lookup.text[start] != SEPARATOR:
                 start += 1
-            start += 1
+            start, place = start + 1, place + 1
             if term < 0:
                 continue
             entry: Record = postings.terms[term]
@@ -97,6 +101,8 @@ def _open(
                 if count < len(cursors):
                     cursor: Record = cursors[count]
                     cursor.clause, cursor.field = clause, field
+                    cursor.share = lookup.shares[place] if len(lookup.shares) else 1.0
+                    cursor.is_rival = len(lookup.rivals) > 0 and lookup.rivals[place]
                     cursor.first_block = postings.lists[number]["first_block"]
                     cursor.end_block = postings.lists[number + 1]["first_block"]
                 count += 1

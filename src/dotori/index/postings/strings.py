@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dotori.native import helper
+from dotori.native import helper, kernel
 
 SEPARATOR = 0xFF
 """Follows each string. UTF-8 never uses this byte."""
@@ -28,19 +28,46 @@ def pack_strings(strings: Sequence[str]) -> Strings:
     return Strings(text, starts.astype(np.uint32))
 
 
-def string_at(strings: Strings, index: int) -> str:
-    start, end = strings.starts[index : index + 2].tolist()
-    return str(strings.text.data[start : end - 1], "utf-8")
-
-
 def unpack_strings(strings: Strings, first: int = 0, end: int = -1) -> list[str]:
     text = strings.text[strings.starts[first] : strings.starts[end]].tobytes()
     return [encoded.decode() for encoded in text.split(bytes([SEPARATOR]))[:-1]]
 
 
+def strings_at(strings: Strings, indexes: NDArray[np.integer]) -> list[str]:
+    text = strings.text.data
+    spans = zip(strings.starts[indexes].tolist(), strings.starts[indexes + 1].tolist(), strict=True)
+    return [str(text[start : end - 1], "utf-8") for start, end in spans]
+
+
+def search(strings: Strings, sought: NDArray[np.uint8], count: int) -> NDArray[np.int64]:
+    """What `find` gives for each of some joined strings."""
+    found = np.empty(count, np.int64)
+    _find_each(strings, sought, found)
+    return found
+
+
+def between(strings: Strings, low: str, high: str) -> tuple[int, int]:
+    """The range of the sorted strings from `low` to the last that starts with `high`."""
+    first, end = search(strings, joined([low, high + "\U0010ffff"]), 2).tolist()
+    return max(first, ~first), max(end, ~end)
+
+
+@kernel
+def _find_each(strings: Strings, text: NDArray[np.uint8], found: NDArray[np.int64]) -> None:
+    start = 0
+    for index in range(len(found)):
+        found[index] = find(strings, text, start)
+        while text[start] != SEPARATOR:
+            start += 1
+        start += 1
+
+
 @helper
 def find(strings: Strings, text: NDArray[np.uint8], start: int) -> int:
-    """The index, among sorted strings, of the one that starts at `text[start]`. Or else -1."""
+    """The index, among sorted strings, of the one that starts at `text[start]`.
+
+    If it is not there, the complement (~) of the index that it would have.
+    """
     low, high = 0, len(strings.starts) - 1
     while low < high:
         middle = (low + high) >> 1
@@ -54,4 +81,4 @@ def find(strings: Strings, text: NDArray[np.uint8], start: int) -> int:
             low = middle + 1
         else:
             high = middle
-    return -1
+    return ~low

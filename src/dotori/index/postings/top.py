@@ -140,8 +140,13 @@ def _assign(cursors: Records, clauses: Records) -> None:
 
 
 @helper
-def _evidence(norm: Record, frequency: int, length: int) -> float:
-    return float(norm.weight * frequency / (norm.base + norm.slope * length))
+def _evidence(cursor: Record, norm: Record, frequency: int, length: int) -> float:
+    return float(cursor.share * norm.weight * frequency / (norm.base + norm.slope * length))
+
+
+@helper
+def _pooled(cursor: Record, earlier: float, evidence: float) -> float:
+    return max(earlier, evidence) if cursor.is_rival else earlier + evidence
 
 
 @helper
@@ -159,7 +164,8 @@ def _bound_clauses(
         clause: Record = scorer.clauses[index]
         evidence = 0.0
         for cursor in cursors[clause.first : clause.end]:
-            evidence += _most_evidence(postings, cursor, scorer.norms[cursor["field"]], start, end)
+            most = _most_evidence(postings, cursor, scorer.norms[cursor["field"]], start, end)
+            evidence = _pooled(cursor, evidence, most)
         if evidence > 0:
             reach += _score(scorer, clause, evidence)
         clause.reach = reach
@@ -184,7 +190,7 @@ def _most_evidence(postings: Postings, cursor: Record, norm: Record, start: int,
         )
         if block["last_row"] >= end - 1:
             break
-    return _evidence(norm, most, shortest)
+    return _evidence(cursor, norm, most, shortest)
 
 
 @helper
@@ -212,7 +218,8 @@ def _read_clause(
                 window.rows[np.uint64(touched)] = slot
                 touched += window.evidence[slot] == 0
                 tf = frequency(postings, cursor, first + index)
-                window.evidence[slot] += _evidence(norm, tf, length_of(lengths, column, row))
+                evidence = _evidence(cursor, norm, tf, length_of(lengths, column, row))
+                window.evidence[slot] = _pooled(cursor, window.evidence[slot], evidence)
     for index in range(touched):
         slot = np.uint64(window.rows[index])
         window.scores[slot] += _score(scorer, clause, window.evidence[slot])
@@ -263,7 +270,8 @@ def _probe_clause(
         index = next_shared(postings, cursor, rows, 0)
         while index < count:
             tf = frequency(postings, cursor, cursor.index)
-            window.evidence[index] += _evidence(norm, tf, length_of(lengths, column, cursor.row))
+            evidence = _evidence(cursor, norm, tf, length_of(lengths, column, cursor.row))
+            window.evidence[index] = _pooled(cursor, window.evidence[index], evidence)
             index = next_shared(postings, cursor, rows, index + 1)
     for index in range(count):
         if window.evidence[index] > 0:

@@ -28,7 +28,11 @@ class SegmentBuilder:
     def __init__(self, analyzer: Analyzer) -> None:
         self._analyzer = BatchAnalyzer(analyzer)
         self._occurrences = 0
-        self.draft = Draft(self._analyzer.terms, self._analyzer.spellings)
+        self.draft = Draft(self._analyzer.terms)
+
+    def finish(self) -> Draft:
+        self.draft.tallies.append(self._analyzer.tally())
+        return self.draft
 
     @property
     def is_full(self) -> bool:

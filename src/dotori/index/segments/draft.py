@@ -1,12 +1,15 @@
 """A segment in memory, on its way to a file. Building and merging both fill one."""
 
 from dataclasses import dataclass, field
+from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dotori.analysis.batch import Tally
+from dotori.index.vocabulary.words import pack_words, summed
 from dotori.index.columns.builder import ColumnBuilder
 from dotori.index.postings.layout import MAX_ROW
 from dotori.index.postings.lengths import FieldLengths, pack_lengths, unpack_lengths
@@ -56,7 +59,7 @@ class FieldDraft:
 class Draft:
     terms: dict[str, int] = field(default_factory=dict)
     """Numbered in order of insertion."""
-    spellings: dict[str, int] = field(default_factory=dict)
+    tallies: list[Tally] = field(default_factory=list)
     ids: list[str] = field(default_factory=list)
     keys: list[int] = field(default_factory=list)
     sequences: list[int] = field(default_factory=list)
@@ -79,7 +82,6 @@ class Draft:
         used = (counts > 0).tolist()
         terms = sorted(term for term, is_used in zip(self.terms, used, strict=True) if is_used)
         order = np.array([self.terms[term] for term in terms], np.int64)
-        spellings = sorted(word for word, number in self.spellings.items() if used[number])
         place_of_term = np.zeros(len(counts), np.uint32)
         place_of_term[order] = np.arange(len(order))
         keys = np.array(self.keys, np.int64)
@@ -88,10 +90,9 @@ class Draft:
             "keys": keys,
             "rows_by_key": np.argsort(keys).astype(np.uint32),
             "sequences": np.array(self.sequences, np.int64),
-            "spelling_terms": place_of_term[[self.spellings[word] for word in spellings]],
             **_named("ids", pack_strings(self.ids)),
             **_named("dictionary", pack_strings(terms)),
-            **_named("spellings", pack_strings(spellings)),
+            **_named("words", pack_words(self._tally(counts > 0, place_of_term))),
             **_named("lengths", lengths),
             **_named("postings", write_postings(runs, counts, order, lengths, row_count)),
         }
@@ -104,6 +105,11 @@ class Draft:
         facts = {"rows": row_count, "occurrences": int(counts.sum()), "fields": fields}
         return write_file(folder, "segment", facts, arrays)
 
+    def _tally(self, is_used: NDArray[np.bool_], place_of_term: NDArray[np.uint32]) -> Tally:
+        words, terms, counts = summed(self.tallies)
+        kept = is_used[terms]
+        return Tally(list(compress(words, kept.tolist())), place_of_term[terms[kept]], counts[kept])
+
     def _field_and_document_lengths(self) -> list[FieldLengths]:
         fields = [draft.all_lengths() for draft in self.fields.values()]
         totals = np.zeros(len(self.keys), np.int64)
@@ -115,4 +121,8 @@ class Draft:
 
 
 def _named(prefix: str, arrays: Any) -> dict[str, NDArray[Any]]:
-    return {f"{prefix}.{name}": array for name, array in arrays._asdict().items()}
+    named = {}
+    for name, part in arrays._asdict().items():
+        path = f"{prefix}.{name}"
+        named |= _named(path, part) if isinstance(part, tuple) else {path: part}
+    return named

@@ -16,6 +16,7 @@ from dotori.index.postings.writer import Run
 from dotori.index.segments.draft import MAX_FIELDS, MAX_OCCURRENCES, MAX_ROWS, Draft, FieldDraft
 from dotori.index.segments.live import LiveSegment
 from dotori.index.segments.segment import Segment
+from dotori.index.vocabulary.words import unpack_words
 
 SEGMENTS_PER_TIER = 4
 MAX_DELETED_SHARE = 0.25
@@ -67,8 +68,8 @@ def merged(parts: Sequence[LiveSegment]) -> Draft:
 def _add_terms(draft: Draft, segment: Segment) -> NDArray[np.uint32]:
     terms = unpack_strings(segment.dictionary)
     numbers = np.array([draft.terms.setdefault(t, len(draft.terms)) for t in terms], np.uint32)
-    spelled = numbers[segment.spelling_terms].tolist()
-    draft.spellings.update(zip(unpack_strings(segment.spellings), spelled, strict=True))
+    tally = unpack_words(segment.words)
+    draft.tallies.append(tally._replace(terms=numbers[tally.terms]))
     return numbers
 
 

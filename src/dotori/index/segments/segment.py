@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from dotori.index.columns.builder import ColumnBuilder
 from dotori.index.columns.column import Column, ColumnArrays
-from dotori.index.postings.dictionary import prefix_range
+from dotori.index.vocabulary.words import Words
 from dotori.index.postings.layout import BLOCK, LENGTH_COLUMN, LIST, TERM, Lengths, Postings
-from dotori.index.postings.strings import Strings, string_at, unpack_strings
+from dotori.index.postings.strings import Strings, unpack_strings
 from dotori.index.segments.draft import FieldFacts
 from dotori.index.segments.file import ArrayFile, FileEntry
 from dotori.model.documents import Document, Scalar, flatten
@@ -51,13 +51,15 @@ class Segment:
         return self._strings("dictionary")
 
     @cached_property
-    def spellings(self) -> Strings:
-        """The words that differ from their terms, sorted."""
-        return self._strings("spellings")
-
-    @cached_property
-    def spelling_terms(self) -> NDArray[np.uint32]:
-        return self._file.array("spelling_terms")
+    def words(self) -> Words:
+        array = self._file.array
+        return Words(
+            self._strings("words.spellings"),
+            array("words.terms"),
+            array("words.counts"),
+            self._strings("words.initials"),
+            array("words.initialled"),
+        )
 
     @cached_property
     def postings(self) -> Postings:
@@ -90,12 +92,6 @@ class Segment:
         places = np.searchsorted(sorted_keys, keys).clip(max=self.row_count - 1)
         found: NDArray[np.uint32] = rows[places[sorted_keys[places] == keys]]
         return found
-
-    def terms_starting(self, prefix: str) -> Iterator[str]:
-        yield from unpack_strings(self.dictionary, *prefix_range(self.dictionary, prefix))
-        first, end = prefix_range(self.spellings, prefix)
-        for term in set(self.spelling_terms[first:end].tolist()):
-            yield string_at(self.dictionary, term)
 
     def stores_column(self, field: str) -> bool:
         return f"column{self.field_numbers[field]}.codes" in self._file

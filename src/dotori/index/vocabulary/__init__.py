@@ -1,0 +1,1 @@
+"""The real words of a segment, for respelling and completing what people type."""

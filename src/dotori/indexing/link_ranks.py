@@ -1,0 +1,113 @@
+"""Keep PageRank in step with the documents' links. It is one small file, beside the index."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+from zipfile import BadZipFile
+
+import numpy as np
+from filelock import FileLock
+from numpy.typing import NDArray
+
+from dotori.index.embedded import EmbeddedIndex
+from dotori.index.snapshot import IndexSnapshot
+from dotori.model.documents import LINKS
+from dotori.model.errors import StorageError
+from dotori.model.protocols import Store
+from dotori.model.signals import LinkRanks
+
+RANKS_FILE = "pagerank.npz"
+
+NO_RANKS = LinkRanks(np.empty(0, np.int64), np.empty(0))
+_UNLINKED = -1
+"""A node that stands for all the documents with no links, which share one score."""
+
+
+class _Saved(NamedTuple):
+    state: str
+    """Of the store, when this was last found to be right."""
+    graph: str
+    ranks: LinkRanks
+
+
+class LinkRanker:
+    def __init__(self, folder: Path, store: Store, index: EmbeddedIndex) -> None:
+        self._path = folder / RANKS_FILE
+        self._store = store
+        self._index = index
+        self._latest = _Saved("", "", NO_RANKS)
+
+    def ranks(self) -> LinkRanks:
+        """The same object for as long as the graph is the same."""
+        return self._read().ranks
+
+    def refresh(self) -> None:
+        """Solve again if the links or the trusted seeds have changed, and tell the readers."""
+        if LINKS not in self._index.snapshot().fields and not self._path.exists():
+            return
+        if self._read().state == self._state(self._index.snapshot()):
+            return
+        with FileLock(f"{self._path}.lock"):
+            snapshot, saved = self._index.snapshot(), self._read()
+            state = self._state(snapshot)
+            sources, targets = snapshot.links()
+            seeds = self._seeds(snapshot)
+            graph = f"{self._store.identity} {_digest(sources, targets)} {seeds}"
+            ranks = saved.ranks if graph == saved.graph else _solve(sources, targets, seeds)
+            self._write(_Saved(state, graph, ranks))
+        if graph != saved.graph:
+            self._index.announce()
+
+    def _state(self, snapshot: IndexSnapshot) -> str:
+        trusted = self._store.settings().signals.trusted
+        return f"{self._store.identity} {snapshot.manifest.sequence} {trusted}"
+
+    def _seeds(self, snapshot: IndexSnapshot) -> list[int]:
+        """The keys of the trusted documents that exist."""
+        named = self._store.keys_of(self._store.settings().signals.trusted)
+        keys = np.array(sorted(named.values()), np.int64)
+        return snapshot.candidates(keys, np.zeros(len(keys))).keys.tolist() if named else []
+
+    def _read(self) -> _Saved:
+        saved = _Saved("", "", NO_RANKS)
+        # A missing or damaged file is as good as none: the next refresh writes it again.
+        with (
+            suppress(OSError, ValueError, EOFError, KeyError, BadZipFile),
+            self._path.open("rb") as stream,
+            np.load(stream) as file,
+        ):
+            state, graph, latest = str(file["state"]), str(file["graph"]), self._latest
+            same = graph == latest.graph
+            saved = _Saved(state, graph, latest.ranks if same else LinkRanks(*map(file.get, LinkRanks._fields)))
+        self._latest = saved
+        return saved
+
+    def _write(self, saved: _Saved) -> None:
+        unpublished = self._path.with_suffix(".new")
+        try:
+            with unpublished.open("wb") as file:
+                np.savez(file, state=saved.state, graph=saved.graph, **saved.ranks._asdict())
+            unpublished.replace(self._path)
+        except OSError as error:
+            raise StorageError(
+                f"{self._path} cannot be written: {error.strerror}. The documents are safe."
+            ) from error
+
+
+def _digest(sources: NDArray[np.int64], targets: NDArray[np.int64]) -> int:
+    """A sum of scrambled links, which is the same in whatever order segments hold them."""
+    links = (sources << 32 | targets).view(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    return int(((links ^ links >> np.uint64(29)) * np.uint64(0xBF58476D1CE4E5B9)).sum())
+
+
+def _solve(sources: NDArray[np.int64], targets: NDArray[np.int64], seeds: list[int]) -> LinkRanks:
+    if len(sources) == 0:
+        return NO_RANKS
+    from dotori.graph import Graph
+
+    graph = Graph.from_edges(sources, targets, nodes=np.array([_UNLINKED, *seeds]))
+    scores = graph.pagerank(trusted=np.array(seeds) if seeds else None)
+    excess = (scores[1:] - scores[0]).clip(min=0)
+    order = np.argsort(graph.nodes[1:])
+    # Rounding hides the solver's error, so that pages that are linked alike stay tied.
+    return LinkRanks(graph.nodes[1:][order].astype(np.int64), (excess / excess.mean())[order].round(6))

@@ -1,0 +1,31 @@
+"""What lifts a document whatever the query: its links, its age, and numbers of its own."""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BeforeValidator, Field
+
+from dotori.model.options import Options
+
+Lift = Annotated[float, Field(ge=0, le=10)]
+"""The most that a signal adds, as a share of the text score."""
+
+
+class Signals(Options):
+    pagerank: Lift = 0.2
+    trusted: tuple[Annotated[str, BeforeValidator(str)], ...] = ()
+    """The ids where PageRank's surfer starts. Unset, that is every document."""
+    freshness: Lift = 0.05
+    date_field: str = "date"
+    half_life_days: Annotated[float, Field(gt=0)] = 180.0
+    fields: dict[str, Annotated[float, Field(ge=-10, le=10)]] = Field(default_factory=dict)
+    """The lift for a high number in each field. A negative one is for a low number."""
+
+
+class LinkRanks(NamedTuple):
+    """The PageRank of the documents at either end of a link, by ascending key."""
+
+    keys: NDArray[np.int64]
+    excess: NDArray[np.float64]
+    """Over that of a document with no links, and scaled to a mean of 1."""

@@ -1,0 +1,73 @@
+"""Settings for how people word their queries: their typos, and their synonyms."""
+
+import re
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field, StringConstraints
+
+from dotori.model.options import Options
+
+MAX_SYNONYM_RULES = 100_000
+
+_UNESCAPED = r"(?<!\\)"
+
+
+class Typos(Options):
+    """The shortest words that may be one edit, and two edits, from the right spelling."""
+
+    enabled: bool = True
+    one: Annotated[int, Field(ge=1)] = 3
+    two: Annotated[int, Field(ge=1)] = 6
+    hangul_one: Annotated[int, Field(ge=1)] = 2
+    """In syllables. The edits themselves are of jamo."""
+    hangul_two: Annotated[int, Field(ge=1)] = 4
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+Wording = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+Wordings = Annotated[tuple[Wording, ...], BeforeValidator(_listed), Field(min_length=1)]
+
+
+class OneWay(Options):
+    """A search for any of `query` also finds each of `finds`, and not the other way round."""
+
+    query: Wordings
+    finds: Wordings
+
+
+def _from_solr(rules: Any) -> Any:
+    """Among the rules, a string is a line of a Solr synonyms file. So is a whole file's text."""
+    if isinstance(rules, str):
+        rules = rules.splitlines()
+    if not isinstance(rules, list | tuple):
+        raise ValueError('write a list, such as [["tv", "television"], "couch => sofa"]')
+    read = (_rule(rule, number) for number, rule in enumerate(rules, start=1))
+    return [rule for rule in read if rule is not None]
+
+
+def _rule(rule: Any, number: int) -> Any:
+    if isinstance(rule, str):
+        if not (line := rule.strip().lstrip("\ufeff")) or line.startswith("#"):
+            return None
+        sides = [_solr_words(side) for side in re.split(f"{_UNESCAPED}=>", line)]
+        if len(sides) > 2 or not all(sides):
+            raise ValueError(f'line {number}, "{line:.80}", needs words on both sides of one =>')
+        rule = {"query": sides[0], "finds": sides[1]} if sides[1:] else sides[0]
+    if isinstance(rule, list | tuple) and len(rule) < 2:
+        raise ValueError(f"line {number}, {rule!s:.80}, needs two or more words, with commas")
+    return rule
+
+
+def _solr_words(side: str) -> list[str]:
+    words = (re.sub(r"\\(.)", r"\1", word).strip() for word in re.split(f"{_UNESCAPED},", side))
+    return [word for word in words if word]
+
+
+Synonyms = Annotated[
+    tuple[tuple[Wording, ...] | OneWay, ...],
+    Field(max_length=MAX_SYNONYM_RULES),
+    BeforeValidator(_from_solr),
+]

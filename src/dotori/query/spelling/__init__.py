@@ -1,0 +1,1 @@
+"""Respell the words of a query that no document holds."""

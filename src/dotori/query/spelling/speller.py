@@ -1,0 +1,107 @@
+"""Choose among the guesses for a word, by their likelihood and by the query's other words."""
+
+from collections.abc import Iterator, Sequence
+from dotori.model.lazy import lazy
+from itertools import islice
+from typing import NamedTuple
+from unicodedata import normalize
+
+from dotori.analysis import Analyzer
+from dotori.analysis.hangul import to_jamo
+from dotori.analysis.normal import fold
+from dotori.model.conditions import Condition, all_of
+from dotori.model.retrieval import Candidates, Matches
+from dotori.query.readings import word_condition
+from dotori.query.spelling import edits, korean
+from dotori.query.spelling.guess import Guess, Lexicon, ranked
+from dotori.query.spelling.suspects import Suspect
+from dotori.query.synonyms import Thesaurus
+
+_LIKELY_COST = 7.0
+"""Above this, two likely slips may explain a word better than its one unlikely slip does."""
+_RUNNERS_UP = 4
+_MOST_VERIFIED = 20
+_CONTEXT_DOCUMENTS = 30
+_CONTEXT_WORTH = 5.0
+"""In nats: what a guess gains from being in the best document for the other words."""
+
+# A sentence often has a right word that no document holds, and that lies near some other word.
+_SENTENCE_WORDS = 4
+_SAFE_LETTERS = 8
+_NEEDED_SUPPORT = 0.8
+
+
+class Respelling(NamedTuple):
+    start: int
+    end: int
+    text: str
+    runners_up: Sequence[str]
+
+
+def rounds_of_guesses(lexicon: Lexicon, typed: str, typing: bool) -> Iterator[list[Guess]]:
+    """Each the likeliest first. The second costs far more, and is seldom needed."""
+    word = fold(typed)
+    close = [
+        *edits.near(lexicon, word, 1),
+        *korean.other_layout(lexicon, typed, typing),
+        *korean.initials(lexicon, word, typing),
+        *korean.finished(lexicon, word, typing=False),
+    ]
+    if any(guess.cost <= _LIKELY_COST for guess in close):
+        yield ranked(close)
+        close = []
+    far = edits.near(lexicon, word, 2), edits.split(lexicon, word)
+    yield ranked([*close, *far[0], *far[1], *korean.other_layout_with_slip(lexicon, typed)])
+
+
+class Speller:
+    """Lives for one query. `matches` is that of the query as it was typed."""
+
+    def __init__(
+        self, lexicon: Lexicon, analyzer: Analyzer, thesaurus: Thesaurus, matches: Matches
+    ) -> None:
+        self._lexicon = lexicon
+        self._analyzer = analyzer
+        self._thesaurus = thesaurus
+        self._matches = matches
+
+    def respell(self, query: str, suspect: Suspect, words: int, typing: bool) -> Respelling | None:
+        typed = normalize("NFC", query[suspect.start : suspect.end])
+        for guesses in rounds_of_guesses(self._lexicon, typed, typing):
+            found = self._found(guesses, suspect.field)
+            if words >= _SENTENCE_WORDS and len(self._context.keys):
+                found = [(g, c) for g, c in found if self._is_beyond_doubt(typed, g, c)]
+            if len(found) > 1 and words > 1:
+                found.sort(key=lambda f: -f[0].likelihood - _CONTEXT_WORTH * self._support(f[1]))
+            if found:
+                best, *others = (guess.text for guess, _ in found)
+                return Respelling(suspect.start, suspect.end, best, others)
+        return None
+
+    def _found(self, guesses: list[Guess], field: str | None) -> list[tuple[Guess, Condition]]:
+        """The likeliest guesses that this reader's documents hold, and those not far behind."""
+        found: list[tuple[Guess, Condition]] = []
+        for guess in islice(guesses, _MOST_VERIFIED):
+            far_behind = found and guess.likelihood < found[0][0].likelihood - _CONTEXT_WORTH
+            if far_behind or len(found) > _RUNNERS_UP:
+                break
+            words = self._analyzer.words(guess.text)
+            condition = all_of(word_condition(word, field) for word in words)
+            if words and (self._thesaurus.at(words, 0)[0] or self._matches.exists(condition)):
+                found.append((guess, condition))
+        return found
+
+    def _is_beyond_doubt(self, typed: str, guess: Guess, condition: Condition) -> bool:
+        plain = guess.cost <= korean.ON_PURPOSE and len(to_jamo(typed)) > 3
+        long = guess.cost <= _LIKELY_COST and len(to_jamo(typed)) >= _SAFE_LETTERS
+        return plain or long or self._support(condition) >= _NEEDED_SUPPORT
+
+    def _support(self, condition: Condition) -> float:
+        """How well the best document that holds a guess matches the other words, from 0 to 1."""
+        scores = self._context.scores
+        holding = scores[self._matches.passing(condition, self._context)]
+        return float(holding[0] / scores[0]) if len(holding) and scores[0] else 0.0
+
+    @lazy
+    def _context(self) -> Candidates:
+        return self._matches.leaders(_CONTEXT_DOCUMENTS)

@@ -1,0 +1,131 @@
+"""Complete what someone is typing, from past queries and from titles."""
+
+import time
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import chain, islice, takewhile
+
+from dotori.analysis.hangul import to_keys
+from dotori.analysis.normal import fold
+from dotori.model.conditions import Condition
+from dotori.model.requests import SearchRequest, SuggestRequest
+from dotori.model.retrieval import Retrieval, Snapshot
+from dotori.model.scope import Scope, Visible
+from dotori.model.strategies import KEYWORD
+from dotori.query.interpreter import COMPLETION_LIMIT, Interpretation, Interpreter
+from dotori.query.scoping import scoped_filter
+from dotori.search.tuning import Tuner, Tuning
+from dotori.store.events import RequestLog
+
+LEAST_USERS = 3
+"""A query that fewer people made could give one of them away."""
+
+# The log is read again after this many times as long as reading it took.
+_REST_FACTOR = 100
+_FEW_COMPLETIONS = 12
+_MOST_VERIFIED = 20
+_DEEPEST = 5_000
+
+
+class Suggester:
+    def __init__(self, tuner: Tuner, log: RequestLog) -> None:
+        self._tuner = tuner
+        self._past = _PastQueries(log)
+
+    def suggest(self, snapshot: Snapshot, request: SuggestRequest, scope: Scope) -> list[str]:
+        tuning = self._tuner.tuning(snapshot)
+        filter = scoped_filter(request.filter, scope)
+        if rules := tuning.reranker.plan(request.query, filter):
+            filter = rules.filter
+        asker = _Asker(snapshot, tuning, scope, filter)
+        # A past query is tried again, since what it found may be gone, or hidden from this reader.
+        past = islice(self._past.starting(request.query), _MOST_VERIFIED)
+        queries = list(islice((q for q in past if asker.finds(q)), (request.limit + 1) // 2))
+        distinct: dict[str, str] = {}
+        for text in chain(queries, asker.titles(request.query, request.limit)):
+            distinct.setdefault(text.casefold(), text)
+        return list(distinct.values())[: request.limit]
+
+
+class _PastQueries:
+    def __init__(self, log: RequestLog) -> None:
+        self._log = log
+        self._latest: tuple[float, list[tuple[str, int, str]]] = 0.0, []
+
+    def starting(self, typed: str) -> list[str]:
+        """Those that most people made come first."""
+        expires, queries = self._latest
+        if (started := time.monotonic()) > expires:
+            found = self._log.queries(LEAST_USERS)
+            queries = sorted((_keys(query), -users, query) for query, users in found.items())
+            self._latest = started + _REST_FACTOR * (time.monotonic() - started), queries
+        start = _keys(typed)
+        rest = islice(queries, bisect_left(queries, (start,)), None)
+        matching = takewhile(lambda entry: entry[0].startswith(start), rest)
+        return [query for _, _, query in sorted(matching, key=lambda entry: entry[1])]
+
+
+class _Asker:
+    """The searches behind one list of suggestions."""
+
+    def __init__(
+        self, snapshot: Snapshot, tuning: Tuning, scope: Scope, filter: Condition | None
+    ) -> None:
+        self._snapshot = snapshot
+        self._tuning = tuning
+        self._scope = scope
+        self._filter = filter
+        titles = tuning.settings.titles
+        self._fields = [f for f in titles if f in snapshot.fields and f in scope.visible]
+
+    def finds(self, query: str) -> bool:
+        request = SearchRequest(query=query, match="all", syntax="plain", typos=False)
+        return bool(len(self._interpret(request, self._scope.visible).matches.top(1).keys))
+
+    def titles(self, typed: str, limit: int) -> list[str]:
+        """The commonest few completions of the last word nearly always give enough titles."""
+        if not (typed.strip() and self._fields and limit):
+            return []
+        visible = Visible(frozenset(self._fields))
+        request = SearchRequest(query=typed, match="all", syntax="plain", prefix=True, typos=False)
+        found = self._interpret(request, visible, _FEW_COMPLETIONS)
+        titles = self._best_titles(found, typed, limit)
+        cut_short = any(len(part.choice.terms) >= _FEW_COMPLETIONS for part in found.plan.parts)
+        if len(titles) < limit and (cut_short or not titles):
+            found = self._interpret(request.model_copy(update={"typos": True}), visible)
+            titles = self._best_titles(found, found.corrected or typed, limit)
+        return titles
+
+    def _best_titles(self, found: Interpretation, typed: str, limit: int) -> list[str]:
+        """By score, but those that start as the query does go first."""
+        start, depth = _keys(typed), 3 * limit
+        while True:
+            best = found.matches.top(depth)
+            columns = [self._snapshot.values(best, field) for field in self._fields]
+            titles = dict.fromkeys(_fitting(zip(*columns, strict=True), typed))
+            if len(titles) >= limit or len(best.keys) < depth or depth > _DEEPEST:
+                return sorted(titles, key=lambda t: not _keys(t[: 2 * len(typed)]).startswith(start))
+            depth *= 8
+
+    def _interpret(
+        self, request: SearchRequest, visible: Visible, completions: int = COMPLETION_LIMIT
+    ) -> Interpretation:
+        settings, scoring, thesaurus, _, boosts = self._tuning
+        blank = Retrieval({}, None, scoring(KEYWORD, visible), self._filter, boosts)
+        parts = self._snapshot, request, self._scope, blank, KEYWORD, thesaurus, completions
+        return Interpreter(*parts).interpret(settings.typos)
+
+
+def _fitting(translations: Iterator[tuple[object, ...]], typed: str) -> Iterator[str]:
+    """Of each document's titles, the one that has most of what was typed."""
+    words = [_keys(word) for word in typed.split()]
+    for values in translations:
+        titles = [str(value) for value in values if value is not None]
+        if titles[1:]:
+            titles.sort(key=lambda title: -sum(word in _keys(title) for word in words))
+        yield from titles[:1]
+
+
+def _keys(text: str) -> str:
+    """The keys that type a text. Whatever is on the screen on the way to it is a start of these."""
+    return to_keys("".join(fold(text).split()))
