@@ -20,7 +20,10 @@ def respelled_share(collection: dotori.Collection, queries: Path) -> float:
         query = json.loads(line)["text"]
         words = query.split()
         corrected = (collection.search(query, syntax="plain").corrected or query).split()
-        kept = sum(block.size for block in SequenceMatcher(None, words, corrected, False).get_matching_blocks())
+        kept = sum(
+            block.size
+            for block in SequenceMatcher(None, words, corrected, False).get_matching_blocks()
+        )
         changed, total = changed + len(words) - kept, total + len(words)
     return changed / total
 
@@ -30,8 +33,10 @@ def measure(source: Path, folder: Path) -> str:
         if not len(collection):
             collection.load(source / "corpus.jsonl.gz")
         queries = source / "queries.jsonl"
-        report = collection.evaluate(queries, source / "qrels.tsv", strategies=["bm25", "keyword"])
-        bm25, keyword = (report.metrics[name]["ndcg@10"] for name in ("bm25", "keyword"))
+        report = collection.evaluate(
+            queries, source / "qrels.tsv", strategy=["bm25", "keyword"], limit=10
+        )
+        bm25, keyword = (report.strategies[name].metrics["ndcg@10"] for name in ("bm25", "keyword"))
         share = respelled_share(collection, queries)
         return f"| {source.name} | {len(collection):,} | {bm25:.3f} | {keyword:.3f} | {share:.2%} |"
 

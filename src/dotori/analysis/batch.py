@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from dotori.analysis.analyzer import Analyzer
 from dotori.analysis.chunks import END_OF_TEXT, ChunkTable
-from dotori.analysis.hangul import is_hangul, to_jamo
+from dotori.analysis.hangul import is_hangul, morpheme_spans, to_jamo
 from dotori.analysis.plain import plain_spellings
 from dotori.analysis.words import Kind, Word
 from dotori.native import kernel
@@ -120,11 +120,11 @@ def _real_words(word: Word) -> Iterator[tuple[str, str]]:
         yield from ((t.spelling, t.term) for t in word.tokens if t.spelling.isalpha())
     elif grams := word.of_kind(Kind.GRAM):
         yield to_jamo(word.text), grams[-1].term
-        for part in word.of_kind(Kind.WORD):
-            if word.text[part.start : part.end] == part.term:
-                yield to_jamo(part.term), part.term
-        if parts := word.of_kind(Kind.WORD)[1:]:
-            yield to_jamo(word.text[: parts[-1].end]), grams[max(parts[-1].end - 2, 0)].term
+        parts = word.of_kind(Kind.WORD)
+        yield from ((to_jamo(part.term), part.term) for part in parts if part.term in word.text)
+        if parts[1:]:
+            end = morpheme_spans(word)[-1][1]
+            yield to_jamo(word.text[:end]), grams[max(end - 2, 0)].term
 
 
 @kernel

@@ -3,6 +3,8 @@
 import re
 from functools import cache
 
+from dotori.analysis.words import Kind, Word
+
 _INITIALS = "ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ"
 _VOWELS = "ㅏㅐㅑㅒㅓㅔㅕㅖㅗㅘㅙㅚㅛㅜㅝㅞㅟㅠㅡㅢㅣ"
 _FINALS = [
@@ -10,7 +12,14 @@ _FINALS = [
     *"ㄱ ㄲ ㄱㅅ ㄴ ㄴㅈ ㄴㅎ ㄷ ㄹ ㄹㄱ ㄹㅁ ㄹㅂ ㄹㅅ ㄹㅌ ㄹㅍ".split(),  # noqa: SIM905
     *"ㄹㅎ ㅁ ㅂ ㅂㅅ ㅅ ㅆ ㅇ ㅈ ㅊ ㅋ ㅌ ㅍ ㅎ".split(),  # noqa: SIM905
 ]
-_TWO_KEY_VOWELS = {"ㅗㅏ": "ㅘ", "ㅗㅐ": "ㅙ", "ㅗㅣ": "ㅚ", "ㅜㅓ": "ㅝ", "ㅜㅔ": "ㅞ", "ㅜㅣ": "ㅟ"}
+_TWO_KEY_VOWELS = {
+    "ㅗㅏ": "ㅘ",
+    "ㅗㅐ": "ㅙ",
+    "ㅗㅣ": "ㅚ",
+    "ㅜㅓ": "ㅝ",
+    "ㅜㅔ": "ㅞ",
+    "ㅜㅣ": "ㅟ",
+}
 _TWO_KEY_VOWELS["ㅡㅣ"] = "ㅢ"
 _CLUSTERS = dict(zip("ㄳㄵㄶㄺㄻㄼㄽㄾㄿㅀㅄ", (f for f in _FINALS if len(f) == 2), strict=True))
 
@@ -42,6 +51,15 @@ _NOT_INITIAL = re.compile("[ㅏ-ㅣ](?:[ㄱ-ㅎ](?![ㅏ-ㅣ]))*")
 def is_hangul(text: str) -> bool:
     """Whether a word starts with a Hangul syllable or letter."""
     return "가" <= text[:1] <= "힣" or "ㄱ" <= text[:1] <= "ㅣ"
+
+
+def morpheme_spans(word: Word) -> list[tuple[int, int]]:
+    """Counted in a Hangul word's syllables. Its tokens' own offsets are those of the source."""
+    grams = word.of_kind(Kind.GRAM)
+    return [
+        (part.position, min(1 + sum(gram.end <= part.end for gram in grams), len(word.text)))
+        for part in (word.of_kind(Kind.WORD) if grams else ())
+    ]
 
 
 def to_jamo(text: str) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from dotori.analysis import Word, analyzer_for
+from dotori.collection.embedding import Embedding
 from dotori.collection.parts import Parts, prepared_folder
 from dotori.collection.recommending import Recommending, Tracking
 from dotori.collection.view import View
@@ -14,8 +15,8 @@ from dotori.model.errors import InvalidRequest
 from dotori.model.protocols import OnProblem, Progress, silent
 from dotori.model.scope import Scope
 from dotori.model.settings import Settings
-from dotori.search.tuning import check_rules
 from dotori.results import Results
+from dotori.search.tuning import check_rules
 
 if TYPE_CHECKING:
     from dotori.crawl import CrawlReport
@@ -46,7 +47,7 @@ def restore(
     return operations.restore(operations.RestoreRequest.of(request), try_out, progress)
 
 
-class Collection(Tracking, Recommending):
+class Collection(Embedding, Tracking, Recommending):
     """Documents in a folder, searchable at once. Threads and processes may share it."""
 
     def __init__(self, folder: Path, progress: Progress = silent) -> None:

@@ -4,16 +4,18 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from dotori.collection.embedding import vectors_of
 from dotori.collection.recommending import Behaviour
 from dotori.index.embedded import EmbeddedIndex
 from dotori.indexing.indexer import Indexer
+from dotori.indexing.link_ranks import LinkRanker
+from dotori.indexing.vectors import Vectors
 from dotori.model.errors import InvalidRequest, NotFound, StorageError
 from dotori.model.protocols import Progress, Store
-from dotori.operations import finish_restore
-from dotori.search.searcher import Searcher
-from dotori.indexing.link_ranks import LinkRanker
 from dotori.model.retrieval import Snapshot
+from dotori.operations import finish_restore
 from dotori.ranking.reranking import Signals
+from dotori.search.searcher import Searcher
 from dotori.search.suggestions import Suggester
 from dotori.search.tuning import Tuner
 from dotori.store.documents import STORE_FILE, SqliteStore
@@ -48,6 +50,7 @@ def prepared_folder(folder: str | PathLike[str], create: bool) -> Path:
 class Parts(NamedTuple):
     store: Store
     embedded_index: EmbeddedIndex
+    vectors: Vectors
     indexer: Indexer
     tuner: Tuner
     searcher: Searcher
@@ -59,17 +62,19 @@ class Parts(NamedTuple):
         store = SqliteStore(folder)
         index = EmbeddedIndex(folder / INDEX_FOLDER, store)
         links = LinkRanker(folder, store, index)
-        indexer = Indexer(store, index, links, progress)
+        vectors = vectors_of(folder, store, index)
+        indexer = Indexer(store, index, links, vectors, progress)
         behaviour = Behaviour(folder, store, progress)
         tuner = Tuner(store, links.ranks)
         searcher = Searcher(store, tuner, behaviour.requests)
         suggester = Suggester(tuner, behaviour.requests)
-        return cls(store, index, indexer, tuner, searcher, suggester, behaviour)
+        return cls(store, index, vectors, indexer, tuner, searcher, suggester, behaviour)
 
     def knowledge(self, snapshot: Snapshot) -> Signals:
         return self.behaviour.recommender(self).knowledge(snapshot)
 
     def close(self) -> None:
+        self.vectors.close()
         self.behaviour.close()
         self.tuner.forget()
         self.embedded_index.close()

@@ -7,6 +7,7 @@ from typing import Any
 from dotori.index.embedded import EmbeddedIndex
 from dotori.indexing.follower import Follower
 from dotori.indexing.link_ranks import LinkRanker
+from dotori.indexing.vectors import Vectors
 from dotori.indexing.writes import Write
 from dotori.model.protocols import OnProblem, Progress, Store
 from dotori.model.settings import Settings
@@ -14,12 +15,18 @@ from dotori.model.settings import Settings
 
 class Indexer:
     def __init__(
-        self, store: Store, index: EmbeddedIndex, links: LinkRanker, progress: Progress
+        self,
+        store: Store,
+        index: EmbeddedIndex,
+        links: LinkRanker,
+        vectors: Vectors,
+        progress: Progress,
     ) -> None:
         self._store = store
         self._index = index
         self._progress = progress
         self._links = links
+        self._vectors = vectors
         index.healing(index.recover)
         index.healing(links.refresh)
 
@@ -38,6 +45,7 @@ class Indexer:
             follower.finish(wait=not interrupted)
             if not interrupted:
                 self._index.healing(self._catch_up)
+                self._vectors.follow_write(self._progress)
 
     def configure(self, changes: Mapping[str, Any]) -> Settings:
         settings = self._store.configure(changes)

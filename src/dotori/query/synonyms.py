@@ -8,7 +8,7 @@ import numpy as np
 
 from dotori.analysis import Analyzer, Kind, Word
 from dotori.analysis.batch import Tally
-from dotori.analysis.hangul import is_hangul, to_jamo
+from dotori.analysis.hangul import is_hangul, morpheme_spans, to_jamo
 from dotori.index.vocabulary.lookup import WordLookup
 from dotori.index.vocabulary.words import pack_words
 from dotori.model.retrieval import Vocabulary
@@ -55,10 +55,10 @@ class Thesaurus:
 
     def _inside(self, word: Word) -> Iterator[str]:
         """A Korean compound with one part replaced: 게이밍랩톱 gives 게이밍노트북."""
-        parts = word.of_kind(Kind.WORD) if is_hangul(word.text) else []
+        spans = morpheme_spans(word)
         stem = word.text[: _stem_end(word)]
-        for start in {part.start for part in parts}:
-            for end in {part.end for part in parts if part.end > start + 1}:
+        for start, _ in spans:
+            for end in [end for _, end in spans if end > start + 1]:
                 for synonym in self._synonyms(tuple(stem[start:end])):
                     if synonym != stem[start:end]:
                         yield stem[:start] + synonym + stem[end:]
@@ -75,5 +75,4 @@ def _units(word: Word) -> Key:
 
 def _stem_end(word: Word) -> int | None:
     """Where a Korean word's particles and endings start."""
-    parts = word.of_kind(Kind.WORD) if is_hangul(word.text) else []
-    return parts[-1].end if parts else None
+    return spans[-1][1] if (spans := morpheme_spans(word)) else None

@@ -23,7 +23,7 @@ Numbers = NDArray[np.float64]
 
 def saturated(values: Numbers, midpoint: float) -> Numbers:
     """0 at 0, a half at the midpoint, and never quite 1."""
-    positive = values.clip(min=0)
+    positive: Numbers = values.clip(min=0)
     return positive / (positive + midpoint)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dotori.analysis import Kind, analyzer_for
-from dotori.model.conditions import Condition, Terms
+from dotori.model.conditions import Condition, Terms, all_of
 from dotori.model.documents import LINKS, Document, flatten
 from dotori.model.protocols import Store
 from dotori.model.retrieval import Candidates, Retrieval, Snapshot
@@ -16,8 +16,7 @@ from dotori.model.scope import Visible
 from dotori.model.settings import Settings
 from dotori.model.strategies import KEYWORD
 from dotori.model.values import looks_like_time
-from dotori.query.planner import Planner
-from dotori.query.syntax import Text
+from dotori.query.readings import word_condition
 from dotori.ranking.weights import scoring_for
 from dotori.recommend.sources import FUSION_DEPTH, Mask, Source, Why, always, listed
 
@@ -73,13 +72,11 @@ class Content:
 
     def _about(self, interest: str, visible: Visible) -> Mask:
         """The documents that hold every word of an interest."""
-        analyzer = analyzer_for(*self._snapshot.analysis)
-        planner = Planner(analyzer, self._snapshot.terms_starting, KEYWORD, every_word=True)
-        plan = planner.plan(interest, Text(interest))
-        retrieval = Retrieval(plan.clauses, plan.condition, self._scoring(visible))
+        words = analyzer_for(*self._snapshot.analysis).words(interest)
+        condition = all_of(word_condition(word, None) for word in words)
         mask = np.zeros(self._size, np.bool_)
-        matches = self._snapshot.match(retrieval)
-        if plan.clauses and (count := matches.count()):
+        matches = self._snapshot.match(Retrieval({}, condition, self._scoring(visible)))
+        if words and (count := matches.count()):
             mask[matches.top(count).keys] = True
         return mask
 

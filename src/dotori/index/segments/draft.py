@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dotori.analysis.batch import Tally
-from dotori.index.vocabulary.words import pack_words, summed
 from dotori.index.columns.builder import ColumnBuilder
 from dotori.index.postings.layout import MAX_ROW
 from dotori.index.postings.lengths import FieldLengths, pack_lengths, unpack_lengths
 from dotori.index.postings.strings import pack_strings
 from dotori.index.postings.writer import Run, count_occurrences, write_postings
 from dotori.index.segments.file import FileEntry, write_file
+from dotori.index.vocabulary.words import pack_words, summed
 
 # A segment is inverted in memory, at about 20 bytes an occurrence. These bound that memory.
 MAX_OCCURRENCES = 2**25
@@ -121,7 +121,7 @@ class Draft:
 
 
 def _named(prefix: str, arrays: Any) -> dict[str, NDArray[Any]]:
-    named = {}
+    named: dict[str, NDArray[Any]] = {}
     for name, part in arrays._asdict().items():
         path = f"{prefix}.{name}"
         named |= _named(path, part) if isinstance(part, tuple) else {path: part}

@@ -35,7 +35,9 @@ class WordLookup:
 
     def with_initials(self, low: str, high: str, limit: int) -> Counter[str]:
         spans = ((part, slice(*between(part.initials, low, high))) for part in self._parts)
-        return self._counted(_commonest(part.initialled[s], part.counts, limit) for part, s in spans)
+        return self._counted(
+            _commonest(part.initialled[s], part.counts, limit) for part, s in spans
+        )
 
     def _counted(self, indexes: Iterable[NDArray[np.integer]]) -> Counter[str]:
         found = Counter[str]()
@@ -49,7 +51,7 @@ class WordLookup:
 def terms_between(segments: Sequence[Segment], low: str, high: str, limit: int | None) -> list[str]:
     found = Counter[str]()
     for segment in segments:
-        numbers = np.arange(*between(segment.dictionary, low, high))
+        numbers: NDArray[np.integer] = np.arange(*between(segment.dictionary, low, high))
         # A stem may be shorter than what was typed of its word, as "run" is for "runn".
         stems = segment.words.terms[slice(*between(segment.words.spellings, low, high))]
         if len(numbers):

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import regex
 
-from dotori.analysis.alphabetic import UNSPACED
 from dotori.analysis import Kind, Word
-from dotori.analysis.hangul import is_hangul
+from dotori.analysis.alphabetic import UNSPACED
+from dotori.analysis.hangul import is_hangul, morpheme_spans
 from dotori.model.conditions import Condition, any_of
 from dotori.query.planner import Part
 from dotori.query.readings import syllable_condition, word_condition
@@ -36,7 +36,11 @@ def suspects(parts: Sequence[Part], evidence: Evidence) -> Iterator[Suspect]:
     for run in _runs(parts):
         start, end, text, choice, *_ = run[-1]
         word = choice.words[0]
-        if text.quoted or choice.kind in ("synonym", "joined") or (text.prefix and choice.kind == "prefix"):
+        if (
+            text.quoted
+            or choice.kind in ("synonym", "joined")
+            or (text.prefix and choice.kind == "prefix")
+        ):
             continue
         if not word.text.isalpha() or end - run[0].start > LONGEST_WORD:
             continue
@@ -74,7 +78,7 @@ def _is_known(word: Word, evidence: Evidence) -> bool:
         return evidence.holds(word.tokens[0].term) or bool(_UNSPACED.match(word.text))
     parts = word.of_kind(Kind.WORD)
     # MeCab spells what it does not know with scraps, and some document holds each of those.
-    if len(word.text) > 1 and any(part.end - part.start == 1 for part in parts):
+    if len(word.text) > 1 and any(end - start == 1 for start, end in morpheme_spans(word)):
         is_verb = len(parts) == 1 and len(word.text) > 2 and word.text[-1] in "다요고는나까"
         return evidence.exists(word_condition(word, None) if is_verb else syllable_condition(word))
     if parts and all(evidence.holds(part.term) for part in parts):
