@@ -1,6 +1,7 @@
 """Turn documents into the words, attributes and dates that the content models read."""
 
 from array import array
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from math import log2
@@ -9,10 +10,12 @@ import numpy as np
 
 from dotori.analysis import analyzer_for
 from dotori.analysis.batch import BatchAnalyzer
-from dotori.model.documents import ANCHORS, LINKS, UNINDEXED, Document, leaves
+from dotori.model.documents import ANCHORS, LINKS, UNINDEXED, Document, flatten, leaves
+from dotori.model.errors import InvalidRequest
 from dotori.model.settings import Settings
 from dotori.model.values import as_time
 from dotori.recommenders.evidence import Catalogue
+from dotori.recommenders.interactions import NONE, Labels
 
 BATCH = 2_000
 LONGEST_TEXT = 1_000
@@ -21,6 +24,8 @@ LONGEST_ATTRIBUTE = 60
 MOST_VALUES = 30
 """Of one field."""
 TITLE_REPEATS = 2
+MOST_GROUPS = 20
+OTHERS = "(others)"
 DATE_FIELDS = ("published", "published_at", "released", "release_date", "created_at", "date")
 
 
@@ -96,3 +101,19 @@ def _date(document: Document) -> float:
         if isinstance(value := document.get(name), str) and (time := as_time(value)) is not None:
             return time
     return np.nan
+
+
+def groups_of(documents: Iterable[tuple[int, Document]], field: str, size: int) -> Labels:
+    """Each item's first value of a field. The rare values are counted together."""
+    firsts = {}
+    for key, document in documents:
+        value = next((value for name, value in flatten(document) if name == field), None)
+        if value is not None and key < size:
+            firsts[key] = str(value)
+    if not firsts:
+        raise InvalidRequest(f'group_by: no document has a field "{field}".')
+    names = [name for name, _ in Counter(firsts.values()).most_common(MOST_GROUPS)]
+    numbers = {name: number for number, name in enumerate(names)}
+    codes = np.full(size, NONE, np.int32)
+    codes[list(firsts)] = [numbers.get(value, len(names)) for value in firsts.values()]
+    return Labels(codes, [*names, OTHERS] if codes.max() == len(names) else names)

@@ -1,6 +1,6 @@
 """What the ranker learns from: past requests, replayed through the code that serves them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,14 +8,12 @@ import numpy as np
 from dotori.learn.splits import Case
 from dotori.recommenders.arrays import Keys, Mask, Scores
 from dotori.recommenders.features import features
-from dotori.recommenders.panel import Panel
+from dotori.recommenders.panel import Hearing, Panel
 
 
 class Example(NamedTuple):
     table: Scores
     hits: Mask
-    wanted: int
-    """How many items there were to find, among the candidates or not."""
 
 
 class Examples(NamedTuple):
@@ -24,13 +22,12 @@ class Examples(NamedTuple):
     table: Scores
     hits: Mask
     sizes: Keys
-    wanted: Keys
 
     @classmethod
     def of(cls, examples: Sequence[Example]) -> "Examples":
-        tables, hits, wanted = zip(*examples, strict=True)
+        tables, hits = zip(*examples, strict=True)
         sizes = np.array([len(each) for each in hits])
-        return cls(np.hstack(tables), np.concatenate(hits), sizes, np.array(wanted))
+        return cls(np.hstack(tables), np.concatenate(hits), sizes)
 
 
 def allowed_in(case: Case, live: Mask) -> Mask:
@@ -40,13 +37,16 @@ def allowed_in(case: Case, live: Mask) -> Mask:
     return allowed
 
 
-def example_of(case: Case, panel: Panel, live: Mask) -> Example | None:
-    """None if no order of the candidates is better than another."""
-    taste = panel.taste(case.visit)
-    if not len(taste.items) or not len(case.wanted):
-        return None
-    hearing = panel.hear(case.visit, taste, allowed_in(case, live))
-    hits = np.isin(hearing.keys, case.wanted, kind="table")
-    if not hits.any() or hits.all():
-        return None
-    return Example(features(panel, hearing), hits, len(case.wanted))
+def examples_of(cases: Iterable[Case], panel: Panel, live: Mask) -> Iterator[Example]:
+    for case in cases:
+        hearing = panel.hear(case.visit, panel.taste(case.visit), allowed_in(case, live))
+        if example := example_of(case, hearing, panel):
+            yield example
+
+
+def example_of(case: Case, hearing: Hearing, panel: Panel) -> Example | None:
+    """None if the ranker would not be asked, or if no order is better than another."""
+    hits = np.isin(hearing.keys, case.wanted)
+    if len(hearing.taste.items) and hits.any() and not hits.all():
+        return Example(features(panel, hearing), hits)
+    return None

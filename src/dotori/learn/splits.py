@@ -5,20 +5,19 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from dotori.recommenders.arrays import Keys, Mask
+from dotori.recommenders.arrays import Codes, Keys, Mask, Scores
 from dotori.recommenders.clock import Clock
 from dotori.recommenders.history import History, Visit
-from dotori.recommenders.interactions import NONE, Interactions
+from dotori.recommenders.interactions import NONE, Interactions, Pairs
 
 HELD_OUT = 0.1
 """The share of the events in one window, or of one user's items."""
 ENOUGH_USERS = 30
 MOST_WINDOWS = 4
-WANTED_CASES = 8_000
+MOST_CASES = 10_000
 """The ranker gains little from more."""
-VALIDATED_CASES = 2_000
 
-Method = Literal["time", "last_items"]
+Method = Literal["time", "last_items", "random_items"]
 Subset = Callable[[Mask], Interactions]
 """Some rows of the log, with weights that know nothing of the other rows."""
 
@@ -26,6 +25,7 @@ Subset = Callable[[Mask], Interactions]
 class Split(NamedTuple):
     """Masks over the log's rows."""
 
+    method: Method
     past: Mask
     future: Mask
 
@@ -36,11 +36,11 @@ class Case(NamedTuple):
     visit: Visit
     wanted: Keys
     rated: Keys
-    ratings: np.typing.NDArray[np.float32]
+    ratings: Scores
 
 
 def time_splits(events: Interactions) -> list[Split]:
-    """Consecutive windows, the latest first. None if too few users return within the latest."""
+    """Consecutive windows, the latest first. Empty if too few users return within the latest."""
     if not Clock.of(events).span:
         return []
     times = np.fmax(events.times, -np.inf)
@@ -48,29 +48,32 @@ def time_splits(events: Interactions) -> list[Split]:
     cuts = np.unique(np.quantile(times, shares, method="lower"))[::-1]
     splits, cases = [], 0
     for end, start in zip(cuts, cuts[1:], strict=False):
-        split = Split(times <= start, (start < times) & (times <= end))
+        split = Split("time", times <= start, (start < times) & (times <= end))
         returning = len(_returning(events, split))
-        if returning < ENOUGH_USERS or (len(splits) > 1 and cases >= WANTED_CASES):
+        if returning < ENOUGH_USERS or (len(splits) > 1 and cases >= MOST_CASES):
             break
         splits.append(split)
         cases += returning
     return splits
 
 
-def last_items_split(events: Interactions) -> Split:
+def user_split(events: Interactions) -> Split:
     """For a log with no usable times: the last items of a sample of the users."""
-    pairs = events.pairs()
+    pairs, random = events.pairs(), np.random.default_rng(0)
+    if shuffled := _is_sorted_by_item(pairs):
+        order = np.lexsort((random.random(len(pairs.users)), pairs.users))
+        pairs = Pairs._make(column[order] for column in pairs)
     users, first, lengths = np.unique(pairs.users, return_index=True, return_counts=True)
-    chosen = np.random.default_rng(0).permutation(np.flatnonzero(lengths > 1))
-    chosen = chosen[: WANTED_CASES + VALIDATED_CASES]
+    chosen = random.permutation(np.flatnonzero(lengths > 1))
+    chosen = chosen[:MOST_CASES]
     hidden = np.zeros(len(users), np.int64)
     hidden[chosen] = np.maximum(1, np.round(HELD_OUT * lengths[chosen]))
     late = np.arange(len(pairs.users)) >= np.repeat(first + lengths - hidden, lengths)
     future = np.isin(_codes(events.users, events.items), _codes(pairs.users, pairs.items)[late])
-    return Split(~future, future)
+    return Split("random_items" if shuffled else "last_items", ~future, future)
 
 
-def cases_of(past: Interactions, future: Interactions, most: int) -> Iterator[Case]:
+def cases_of(past: Interactions, future: Interactions, most: int = MOST_CASES) -> Iterator[Case]:
     """For a seeded sample of the users who have both a past and something to find."""
     before, after = past.pairs(), future.pairs()
     order = future.chronology()
@@ -89,6 +92,19 @@ def cases_of(past: Interactions, future: Interactions, most: int) -> Iterator[Ca
                 return
 
 
+def _is_sorted_by_item(pairs: Pairs) -> bool:
+    """Whether any two items always come in the same order, as in a file that was sorted.
+
+    A ranker that learnt to guess the last of such items would learn the alphabet.
+    """
+    first = np.flatnonzero(pairs.users[1:] == pairs.users[:-1])
+    before, after = pairs.items[first], pairs.items[first + 1]
+    steps, counts = np.unique(before << 32 | after, return_counts=True)
+    repeated = np.count_nonzero(counts > 1)
+    reversals = np.count_nonzero(np.isin(steps, after << 32 | before))
+    return bool(reversals < 0.01 * repeated)
+
+
 def _visit(history: History, events: Interactions, row: int) -> Visit:
     """The request is taken to come with the user's first hidden event, and in its context."""
     context = {
@@ -104,5 +120,5 @@ def _returning(events: Interactions, split: Split) -> Keys:
     return users[users != NONE].astype(np.int64)
 
 
-def _codes(users: np.typing.NDArray[np.int32], items: Keys) -> Keys:
+def _codes(users: Codes, items: Keys) -> Keys:
     return users.astype(np.int64) << 32 | items

@@ -1,16 +1,19 @@
 """A log of events as parallel arrays, and what it says of each pair of a user and an item."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from dotori.model.event_arrays import GUEST, EventArrays
 from dotori.native import kernel
 from dotori.recommenders.arrays import Codes, Keys, Mask, Scores, Times
 
 NONE = -1
 """In place of a guest's number, a basket or a context's value."""
+MOST_CONTEXT_FIELDS = 16
 
 
 class Labels(NamedTuple):
@@ -75,6 +78,20 @@ class Interactions(NamedTuple):
             contexts or {},
         )
 
+    @classmethod
+    def from_log(cls, log: EventArrays) -> Self:
+        fields = Counter(field for context in log.context_values.values() for field in context)
+        return cls.of(
+            np.where(log.users == GUEST, NONE, log.users),
+            log.items,
+            log.weights,
+            log.decisive,
+            np.where(log.timed, log.times, np.nan),
+            log.ratings,
+            np.where(log.baskets, log.baskets, NONE),
+            {field: _labels(log, field) for field, _ in fields.most_common(MOST_CONTEXT_FIELDS)},
+        )
+
     def take(self, rows: Keys | Mask | slice) -> Self:
         contexts = {name: Labels(codes[rows], of) for name, (codes, of) in self.contexts.items()}
         return self._make([*(column[rows] for column in self[:-1]), contexts])
@@ -105,6 +122,15 @@ class Interactions(NamedTuple):
         np.sqrt(merged.strengths, out=merged.strengths)
         merged.strengths[repelled] = 0
         return Pairs._make(column[is_last] for column in merged)
+
+
+def _labels(log: EventArrays, field: str) -> Labels:
+    codes = np.full(max(log.context_values) + 1, NONE, np.int32)
+    numbers: dict[str, int] = {}
+    for key, context in log.context_values.items():
+        if (value := context.get(field)) is not None:
+            codes[key] = numbers.setdefault(str(value), len(numbers))
+    return Labels(codes[log.contexts], list(numbers))
 
 
 @kernel

@@ -29,7 +29,8 @@ def copy_block(rows: "Rows", which: Keys, slots: Codes, block: Scores) -> None:
     """`slots` holds each wanted column's place in the block plus one, and 0 for the others."""
     for place, row in enumerate(which):
         for entry in range(rows.starts[row], rows.starts[row + 1]):
-            if slot := slots[rows.columns[entry]]:
+            slot = slots[rows.columns[entry]]
+            if slot:
                 block[place, slot - 1] = rows.values[entry]
 
 

@@ -11,15 +11,17 @@ from dotori.recommenders.arrays import Codes, Scores, frozen
 from dotori.recommenders.features import FEATURES
 
 BLEND = {
-    "gf_cf": 0.4,
-    "als": 0.2,
-    "item_knn": 0.1,
+    "gf_cf": 0.3,
+    "gf_cf.links": 0.2,
+    "als": 0.25,
+    "item_knn": 0.05,
     "user_knn": 0.2,
     "next": 0.2,
-    "together": 0.1,
-    "content": 0.2,
+    "together": 0.05,
+    "content": 0.3,
     "content.recent": 0.1,
-    "trending": 0.4,
+    "trending": 0.3,
+    "trending.growth": 0.4,
     "context": 0.5,
 }
 """The weights that serve until there are events enough to learn others."""

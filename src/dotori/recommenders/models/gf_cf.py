@@ -12,11 +12,13 @@ from dotori.recommenders.factors import Factors, ranked
 from dotori.recommenders.recommender import Opinion, Recommender, Taste
 from dotori.recommenders.sparse import Matrix, Rows, best, neighbours, scaled
 
-NEIGHBOURS = 200
-MOST_FREQUENCIES = 256
-MOST_SMOOTHED_ITEMS = 200_000
+MOST_LINKS = 16_000_000
+LINKS_OF_AN_ITEM = 50, 400
+"""The least and the most. Between them, an item has its share of `MOST_LINKS`."""
+MOST_FREQUENCIES = 384
+MOST_SMOOTHED_ITEMS = 150_000
 LOW_PASS_WEIGHT = 0.3
-POWER_ITERATIONS = 4
+POWER_ITERATIONS = 3
 
 
 @dataclass(frozen=True)
@@ -41,10 +43,11 @@ class GfCf(Recommender):
         degrees = likes.sum(axis=0)
         normalised = scaled(likes, inverse(likes.sum(axis=1), 0.5), inverse(degrees, 0.5))
         keys = np.argsort(-degrees)[: min(np.count_nonzero(degrees), MOST_SMOOTHED_ITEMS)]
-        frequencies = min(MOST_FREQUENCIES, isqrt(2 * len(keys)), likes.shape[0])
+        frequencies = min(MOST_FREQUENCIES, 2 * isqrt(len(keys)), likes.shape[0])
         vectors = _singular_vectors(normalised[:, keys], frequencies)
+        links = int(np.clip(MOST_LINKS // np.count_nonzero(degrees), *LINKS_OF_AN_ITEM))
         return cls(
-            neighbours(normalised.T.tocsr(), normalised, NEIGHBOURS),
+            neighbours(normalised.T.tocsr(), normalised, links),
             Factors.of(keys, vectors, evidence.size, searched=False),
             frozen(np.sqrt(np.where(degrees > 0, degrees, 1))),
         )

@@ -1,0 +1,102 @@
+"""dotori train"""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dotori.cli.options import AsJson, Folder, given
+from dotori.cli.output import print_json, progress_bars, say
+
+if TYPE_CHECKING:
+    from dotori.learn.report import Measures, TrainingReport, Validation
+
+_HIDDEN = {"last_items": "their last items", "random_items": "a random few of their items"}
+
+
+def command(
+    folder: Folder,
+    promote: Annotated[bool, typer.Option(help="Serve the result, or only report on it.")] = True,
+    k: Annotated[
+        int | None,
+        typer.Option("--k", "-k", help="The length of the validated lists; 10 if unset."),
+    ] = None,
+    group_by: Annotated[
+        str | None, typer.Option(help="Report exposure by the values of this field.")
+    ] = None,
+    rollback: Annotated[
+        bool, typer.Option("--rollback", help="Train nothing, and serve the previous version.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Fit the recommenders to the tracked events, validate them, and serve what wins."""
+    import dotori
+
+    if rollback and not promote:
+        raise typer.BadParameter("--rollback changes the live version, so drop --no-promote.")
+    with progress_bars() as bars, dotori.open(folder, create=False, progress=bars) as collection:
+        if rollback:
+            version = collection.rollback()
+        else:
+            report = collection.train(**given(promote=promote, k=k, group_by=group_by))
+    if as_json:
+        print_json({"version": version} if rollback else report)
+    elif rollback:
+        say(f"Version {version} is live again.")
+    else:
+        _print_report(report)
+
+
+def _print_report(report: "TrainingReport") -> None:
+    say(
+        f"Trained in {report.seconds:.1f} s. Events: {report.events:,}. "
+        f"Users: {report.users:,}. Items: {report.items:,}."
+    )
+    if report.validation:
+        _print_validation(report.validation, report.default)
+    say("")
+    for name, needs in report.untrained.items():
+        say(f"{name} is not trained: it needs {needs}.")
+    for note in report.notes:
+        say(note)
+    if report.version:
+        say(f"Version {report.version} is live, and its default strategy is {report.default}.")
+    else:
+        say(f"Nothing was promoted. The default strategy would be {report.default}.")
+
+
+def _print_validation(validation: "Validation", default: str) -> None:
+    hidden = _HIDDEN.get(validation.split, f"their events after {validation.since}")
+    say(f"Validated on {validation.users:,} users, by hiding {hidden}.\n")
+    accuracy = [f"{name}@{validation.k}" for name in ("nDCG", "prec", "recall")]
+    rows = [["", *accuracy, "coverage", "diversity", "novelty", "serendipity", "pop. bias"]]
+    for name, measures in validation.models.items():
+        rows.append([f"{name} *" if name == default else name, *_cells(measures)])
+    _print_table(rows)
+    if validation.rmse:
+        say("\nRMSE: " + ", ".join(f"{name} {rmse:.3f}" for name, rmse in validation.rmse.items()))
+    say("")
+    exposure = validation.models[default].exposure
+    shares = ([g, f"{exposure[g]:.1%}", f"{size:.1%}"] for g, size in validation.groups.items())
+    _print_table([["", "exposure", "catalogue"], *shares])
+
+
+def _cells(measures: "Measures") -> list[str]:
+    return [
+        *(f"{share:.4f}" for share in (measures.ndcg, measures.precision, measures.recall)),
+        f"{measures.coverage:.1%}",
+        "-" if measures.diversity is None else f"{measures.diversity:.2f}",
+        f"{measures.novelty:.1f}",
+        f"{measures.serendipity:.4f}",
+        f"{measures.popularity_bias:.2f}",
+    ]
+
+
+def _print_table(rows: Iterable[list[str]]) -> None:
+    from rich.cells import cell_len
+
+    columns = list(zip(*rows, strict=True))
+    widths = [max(map(cell_len, column)) for column in columns]
+    for name, *cells in zip(*columns, strict=True):
+        gap = " " * (widths[0] - cell_len(name))
+        say("  ".join([name + gap, *map(str.rjust, cells, widths[1:])]))
