@@ -40,6 +40,15 @@ def test_any_database_the_models_and_the_pictures_come_along_and_nothing_else(sh
         assert connection.execute("SELECT n FROM t").fetchall() == [(7,)]
 
 
+def test_a_restored_collection_finds_neighbours_by_their_vectors(collection, tmp_path):
+    vectors = {"a": [1, 0], "far": [0, 1], "near": [1, 0.1]}
+    collection.add({"id": id, "v": vector} for id, vector in vectors.items())
+    collection.embed(vector_field="v")
+    dotori.restore(tmp_path / "copy", collection.backup().path)
+    with dotori.open(tmp_path / "copy") as copy:
+        assert copy.similar("a").hits[0].id == "near"
+
+
 def test_writes_during_a_backup_neither_wait_nor_get_into_it(shop, tmp_path, monkeypatch):
     monkeypatch.setattr(snapshot, "PAGES_PER_STEP", 1)
     ledger = Database(shop.folder / "a.sqlite", [["CREATE TABLE t (n)"]])

@@ -58,6 +58,24 @@ def test_an_embed_task_turns_on_search_by_meaning(collection, queue):
     assert collection.settings.semantic.vector_field == "v"
 
 
+def test_what_a_train_task_learns_is_served_and_backed_up(collection, queue, tmp_path):
+    collection.add({"id": item} for item in range(20))
+    collection.track(
+        {"user": user, "item": (user + step) % 20} for user in range(30) for step in range(4)
+    )
+    train, backup = (queue.submit(TaskRequest(kind=kind)) for kind in ("train", "backup"))
+    with Runner(collection.folder):
+        train, backup = finished(queue, train), finished(queue, backup)
+    assert (train.error, train.result["events"], train.result["version"]) == (None, 120, 1)
+    dotori.restore(tmp_path / "copy", backup.result["path"])
+    with dotori.open(tmp_path / "copy") as copy:
+        served, restored = (
+            [hit.id for hit in each.recommend(history=["1", "2"], strategy="item_knn").hits]
+            for each in (collection, copy)
+        )
+    assert restored == served != []
+
+
 @linux
 def test_a_killed_task_resumes_at_low_priority_with_its_secrets(collection, local_queue, site):
     task = local_queue.submit(crawl_of(site, headers={"Cookie": "hunter2"}, resume=False))

@@ -7,6 +7,7 @@ from dotori.collection import Collection
 from dotori.crawl import CrawlRequest, Network, crawl
 from dotori.crawl.network import PrivateAddress
 from dotori.ingest import LoadRequest
+from dotori.learn.request import TrainingRequest
 from dotori.model.errors import CrawlFailed, InvalidRequest, did_you_mean
 from dotori.model.options import Options
 from dotori.model.protocols import Progress
@@ -52,6 +53,7 @@ KINDS = {
     "embed": Kind(EmbedRequest, lambda job: job.collection.embed(**job.options)),
     "load": Kind(LoadRequest, lambda job: job.collection.load(**job.options).as_json()),
     "rebuild": Kind(RebuildRequest, lambda job: job.collection.rebuild()),
+    "train": Kind(TrainingRequest, lambda job: job.collection.train(**job.options)),
 }
 
 
