@@ -52,10 +52,7 @@ class Behaviour:
             from dotori.learn import LiveModels
             from dotori.recommend import Recommender, Suppliers
 
-            suppliers = Suppliers(
-                LiveModels(self._folder).current,
-                parts.vectors.snapshot if hasattr(parts, "vectors") else lambda kind: None,
-            )
+            suppliers = Suppliers(LiveModels(self._folder).current, parts.vectors.snapshot)
             self._recommender = Recommender(self._store, self.events, self.requests, suppliers)
         return self._recommender
 

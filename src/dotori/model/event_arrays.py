@@ -89,8 +89,9 @@ class EventArrays:
     @property
     def decisive(self) -> NDArray[np.bool_]:
         """Whether an event is a verdict on its item. Sending back a part of an order is none."""
-        is_verdict = (self.types >= PURCHASE) | ~np.isnan(self.ratings)
-        return is_verdict & ~((self.types == RETURN) & (self.weights == 0))
+        is_verdict: NDArray[np.bool_] = (self.types >= PURCHASE) | ~np.isnan(self.ratings)
+        is_verdict[(self.types == RETURN) & (self.weights == 0)] = False
+        return is_verdict
 
     @cached_property
     def weights(self) -> NDArray[np.float32]:

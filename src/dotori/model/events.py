@@ -122,9 +122,17 @@ def checked_event(given: Any) -> Event:
     )
 
 
+def _is_missing(value: Any) -> bool:
+    """A data frame has NaN or NaT where a value is missing, and neither equals itself."""
+    if isinstance(value, str):
+        return not value
+    return value is None or (isinstance(value, float | date) and value != value)
+
+
 def _id(name: str, value: Any) -> str | None:
-    # A data frame has NaN where a value is missing.
-    if value is None or value == "" or value != value:
+    if type(value) is int:
+        return str(value)
+    if value is None or _is_missing(value):
         return None
     try:
         id = as_id(value)
@@ -135,7 +143,7 @@ def _id(name: str, value: Any) -> str | None:
 
 
 def _number(name: str, value: Any) -> float | None:
-    if value is None or value == "":
+    if value is None or _is_missing(value):
         return None
     try:
         number = float(value)
@@ -147,20 +155,20 @@ def _number(name: str, value: Any) -> float | None:
 
 
 def _type(given: Any, rating: float | None, quantity: float | None) -> EventType:
-    if given is None or given == "":
+    if _is_missing(given):
         given = "purchase" if rating is None else "rate"
-    if given not in TYPES:
+    if not isinstance(given, str) or given not in TYPES:
         hint = did_you_mean(str(given), TYPES) or f" Choose from: {', '.join(TYPES)}."
         raise InvalidEvent("the type is unknown", f"It is {given!r:.60}.{hint}")
     if given == "rate" and rating is None:
         raise InvalidEvent("the rating is missing", 'A "rate" event needs one.')
     if quantity == 0 and given == "purchase":
         raise InvalidEvent("the quantity is 0", "Nothing was bought.")
-    return "return" if given == "purchase" and quantity and quantity < 0 else given  # type: ignore[no-any-return]
+    return "return" if given == "purchase" and quantity and quantity < 0 else given
 
 
 def _timestamp(value: Any) -> float | None:
-    if value is None or value == "" or value != value:
+    if _is_missing(value):
         return None
     seconds = as_time(value.isoformat() if isinstance(value, date) else value)
     if seconds is None and not isinstance(value, bool):

@@ -106,7 +106,7 @@ def fused(weighted: Sequence[tuple[Source, float]]) -> Source:
         strongest = np.argsort(-votes, kind="stable")
         voted = np.concatenate([part.keys for part in parts])[strongest]
         keys, firsts, places = np.unique(voted, return_index=True, return_inverse=True)
-        totals = np.bincount(places, votes[strongest])
+        totals = np.bincount(places, votes[strongest]).astype(np.float64)
         order = np.argsort(-totals, kind="stable")[:count]
         return Found(
             keys[order], totals[order], _why_among(parts, keys, origins[strongest][firsts])

@@ -145,7 +145,7 @@ def _is_whole_float(id: str) -> bool:
 
 def _whole_time(moment: Any, clock: Any) -> Any:
     """Read 20240131 as a date, and add a time of day that has a column of its own."""
-    if packed := _PACKED_DATE.fullmatch(str(moment)):
+    if isinstance(moment, int) and (packed := _PACKED_DATE.fullmatch(str(moment))):
         moment = "-".join(packed.group(1, 2, 3)) + (f"T{packed[4]}" if packed[4] else "")
     if isinstance(clock, str) and _CLOCK.fullmatch(clock) and is_whole_day(moment):
         return f"{moment}T{'0' if clock[1] == ':' else ''}{clock}"

@@ -34,7 +34,7 @@ def columns(connection: sqlite3.Connection, where: str, *values: object) -> dict
         name: np.array(orjson.loads(f"[{items or ''}]"), kind)
         for (name, (_, kind)), items in zip(_COLUMNS.items(), lists, strict=True)
     }
-    return arrays | {"times": arrays["times"] / 1_000}  # type: ignore[operator]
+    return arrays | {"times": arrays["times"] / 1_000}
 
 
 def objects(

@@ -52,7 +52,9 @@ def insert(connection: sqlite3.Connection, batch: Batch) -> int:
         _allow_repeats(connection, batch, user_keys)
     # In the index's order, a batch visits each of its pages once, however large it has grown.
     unsorted = list(rows)
-    in_order = [unsorted[row] for row in np.lexsort((batch.fingerprints, user_keys)).tolist()]
+    in_order = [
+        unsorted[row] for row in np.lexsort((batch.fingerprints, np.array(user_keys))).tolist()
+    ]
     added = connection.executemany(
         f"""INSERT OR IGNORE INTO events (
             user, fingerprint, sequence, item, type, milliseconds, timed,
