@@ -27,5 +27,9 @@ LOGGING: dict[str, Any] = {
     "formatters": {"json": {"()": JsonFormatter}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"dotori": {"handlers": []}, "dotori.server": {"level": "INFO"}},
+    "loggers": {
+        "dotori": {"handlers": []},
+        "dotori.server": {"level": "INFO"},
+        "dotori.tasks": {"level": "INFO"},
+    },
 }

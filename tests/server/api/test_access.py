@@ -49,6 +49,16 @@ def test_a_hidden_field_cannot_be_seen_searched_or_asked_about(server, key):
         assert refusal(public.post(SEARCH, json=body)) == (403, "hidden_field")
 
 
+@pytest.mark.parametrize(("path", "body"), [("similar", {"item": "2"}), ("recommend", {})])
+def test_the_scope_holds_for_recommendations(server, key, path, body):
+    path = f"/collections/shop/{path}"
+    assert "3" in ids(server.admin.post(path, json=body))
+    reply = server.client(key["key"]).post(path, json=body)
+    assert set() < set(ids(reply)) <= {"1", "2", "4"}
+    assert "price" not in reply.text
+    assert server.client(key["key"]).post(path, json=body | {"user": "u1"}).status_code == 403
+
+
 def test_only_a_secret_key_or_that_users_token_may_name_a_user(server, key):
     secret, token = server.create_key("shop")["key"], token_for(key, sub=7)
     for credential, user, status in [

@@ -9,10 +9,11 @@ from fastapi.routing import iter_route_contexts
 
 from dotori.server.app import create_api
 
-OPEN_TO_ALL = re.compile(
-    r"/(health|ready|openapi\.json|docs.*|assets/.*)?|/collections/\{name\}/(page|box\.js|pictures/.*)"
+OPEN_TO_ALL = re.compile(r"/(health|ready|openapi\.json|docs.*|assets/.*)?")
+PUBLIC = re.compile(
+    r"/collections(/\{name\}/(search|suggest|page|layout|pictures/.*"
+    r"|recommend|similar|bought-together|buy-again|events))?"
 )
-PUBLIC = re.compile(r"/collections(/\{name\}/(search|suggest|layout|recommend|similar.*|events))?")
 """A new route is private, and fails here until it is added on purpose."""
 
 

@@ -37,7 +37,7 @@ Reader = Annotated[Caller, may("read")]
 Writer = Annotated[Caller, may("write")]
 
 
-class ListRequest(Options):
+class PageRequest(Options):
     limit: Annotated[int, Field(ge=0, le=10_000)] = 100
     offset: Annotated[int, Field(ge=0)] = 0
     filter: str | None = None
@@ -85,10 +85,10 @@ async def update_documents(caller: Writer, request: Request) -> JsonReply:
     return await _write(caller, "update", request)
 
 
-@router.get("/documents", response_model=Documents, openapi_extra=query_parameters(ListRequest))
+@router.get("/documents", response_model=Documents, openapi_extra=query_parameters(PageRequest))
 def list_documents(caller: Reader, request: Request) -> JsonReply:
     """Page through the documents. With no `sort`, they come in the order of their arrival."""
-    results = caller.view.search(strategy="bm25", **dict(from_query(ListRequest, request)))
+    results = caller.view.search(strategy="bm25", **dict(from_query(PageRequest, request)))
     return JsonReply({"documents": [hit.document for hit in results], "total": results.total})
 
 
