@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from datetime import date, timedelta
 from importlib.resources import files
-from itertools import count, product
+from itertools import product
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -26,6 +26,16 @@ _PICTURE = (
 )
 
 
+class _Model(NamedTuple):
+    shape: str
+    category: str
+    brand: str
+    name: str
+    size: str
+    description: str
+    price: float
+
+
 def stock(collection: Collection) -> list[Document]:
     """Fill a collection with the shop, and return the products. A second call changes nothing."""
     drawings = _read("drawings")
@@ -42,33 +52,43 @@ def stock(collection: Collection) -> list[Document]:
 def _products(colors: dict[str, list[str]]) -> Iterator[Document]:
     random = Random(0)
     for department in _read("products"):
-        numbers = count(FIRST_NUMBER)
-        for shape, kind in department["kinds"].items():
-            sizes = enumerate(kind["sizes"])
-            for (name, description, price), (step, size) in product(kind["styles"], sizes):
-                brand = random.choice(department["brands"])
-                color = random.choice(department["colors"])
-                (brand_ko, brand_en), (name_ko, name_en), (size_ko, size_en) = map(
-                    _both, (brand, name, size)
-                )
-                yield {
-                    "id": f"{department['letter']}-{next(numbers)}",
-                    "title": f"{brand_ko} {name_ko} {size_ko}",
-                    "title_en": f"{brand_en} {name_en}, {size_en}",
-                    **_translated(
-                        description=description,
-                        department=department["department"],
-                        category=kind["category"],
-                        brand=brand,
-                        color=colors[color][0],
-                    ),
-                    "price": int(round(price * (1 + PRICE_STEP * step), -3 if price > 1e4 else -2)),
-                    "currency": "KRW",
-                    "rating": round(random.triangular(3.3, 5, 4.6), 1),
-                    "in_stock": random.random() < 0.9,
-                    "date": str(OPENING_DAY + timedelta(days=random.randrange(500))),
-                    "image": f"{PICTURES_FOLDER}/{shape}-{color}.svg",
-                }
+        for number, model in enumerate(_models(department, random), FIRST_NUMBER):
+            color = random.choice(department["colors"])
+            korean, english = zip(*map(_both, (model.brand, model.name, model.size)), strict=True)
+            yield {
+                "id": f"{department['letter']}-{number}",
+                "title": " ".join(korean),
+                "title_en": "{} {}, {}".format(*english),
+                **_translated(
+                    description=model.description,
+                    department=department["department"],
+                    category=model.category,
+                    brand=model.brand,
+                    color=colors[color][0],
+                ),
+                "price": _price_tag(model.price * random.uniform(0.9, 1.1)),
+                "currency": "KRW",
+                "rating": round(random.triangular(3.3, 5, 4.6), 1),
+                "in_stock": random.random() < 0.9,
+                "date": str(OPENING_DAY + timedelta(days=random.randrange(500))),
+                "image": f"{PICTURES_FOLDER}/{model.shape}-{color}.svg",
+            }
+
+
+def _models(department: dict[str, Any], random: Random) -> Iterator[_Model]:
+    """Each style in each size, from one brand or two."""
+    for shape, kind in department["kinds"].items():
+        sizes = enumerate(kind["sizes"])
+        for (name, description, price), (step, size) in product(kind["styles"], sizes):
+            for brand in random.sample(department["brands"], random.choice([1, 2])):
+                sized = price * (1 + PRICE_STEP * step)
+                yield _Model(shape, kind["category"], brand, name, size, description, sized)
+
+
+def _price_tag(won: float) -> int:
+    """It ends in a nine, as in 129,000 or 45,900."""
+    unit = 10_000 if won > 100_000 else 1_000
+    return round(won / unit) * unit - unit // 10
 
 
 def _help_pages() -> Iterator[Document]:

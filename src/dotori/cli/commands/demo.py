@@ -25,7 +25,8 @@ def command(
     from dotori.server.running import serve
 
     folder = folder_for(source)
-    warn(f"Reading {source} ..." if source else "Stocking the sample shop, which is invented ...")
+    task = "Indexing your documents" if source else "Stocking the sample shop, which is invented"
+    warn(f"{task}. The first run also compiles the engine, and takes longer.")
     with progress_bars() as progress, dotori.open(folder, progress=progress) as collection:
         prepare(collection, source)
         size = len(collection)

@@ -35,8 +35,8 @@ shapes:
   backpack: <path fill="none" d="M71 28q0-10 9-10t9 10"/><rect x="45" y="64" width="70" height="28" rx="6"/><path d="M52 52q0-25 28-25t28 25v40q0 9-9 9H61q-9 0-9-9z"/><rect x="62" y="66" width="36" height="25" rx="5" fill="#fff"/><path d="M62 75h36M66 48h28"/>
   shoe: <path d="M32 80V44q16 12 30-6 16 22 46 27 22 4 22 15z"/><path fill="#fff" d="M30 79h102q0 12-12 12H36q-6 0-6-6z"/><path d="m72 50-6 7m16 0-6 7m17-3-5 7"/>
   jacket: <path d="m68 26-19 8-15 52 13 4 9-28v38h48V62l9 28 13-4-15-52-19-8z"/><path fill="#fff" d="m68 20 12 5 12-5v10L80 40 68 30z"/><path d="M80 40v60M63 84l6-9m28 9-6-9"/>
-  tent: <path d="M28 95 80 28l52 67z"/><path fill="#fff" d="M62 95q14-18 18-42 4 24 18 42z"/><path d="M20 95h120M74 20l6 8 6-8"/>
+  tent: <path d="M28 95 80 28l52 67z"/><path fill="#fff" d="M62 95q14-18 18-42 4 24 18 42z"/><path fill="none" d="M20 95h120M74 20l6 8 6-8"/>
   umbrella: <path fill="none" stroke-width="3" d="M80 18v76q0 8-8 8t-8-8"/><path d="M36 63a44 40 0 0 1 88 0q-14-10-28 0-16-10-32 0-14-10-28 0z"/><path fill="none" d="M64 63q0-26 16-40 16 14 16 40"/>
   journal: <rect x="51" y="20" width="58" height="80" rx="5"/><path d="M60 20v80m41-80v80"/><rect x="67" y="36" width="27" height="16" rx="2" fill="#fff"/>
-  pen: <g transform="rotate(45 80 60)"><rect x="73" y="10" width="14" height="74" rx="6"/><path fill="#f3c969" d="M75 84h10l2 10-7 17-7-17zM73 44h14v5H73z"/><path d="M80 97v13m11-92v22"/></g>
+  pen: <g transform="rotate(45 80 60)"><rect x="73" y="10" width="14" height="74" rx="6"/><path fill="#f3c969" d="M75 84h10l2 10-7 17-7-17zM73 44h14v5H73z"/><path d="M80 97v13m0-92v20"/></g>
   help: <path d="M52 26h56q12 0 12 12v36q0 12-12 12H78l-18 15V86h-8q-12 0-12-12V38q0-12 12-12z"/><path fill="none" stroke-width="5" d="M70 48q1-9 10-9t10 8q0 5-5 8t-5 8m0 10v1"/>

@@ -10,6 +10,6 @@ page:
   title: {ko: 도토리 상점, en: Acorn Shop}
   notice:
     ko: 예제 상점입니다. 상품, 브랜드, 가격은 모두 지어냈고, 추천은 모의 고객 행동으로 만들었습니다.
-    en: A sample shop. Its products, brands and prices are invented, and its recommendations come from simulated shoppers.
+    en: A sample shop, with invented products and brands. Its recommendations come from simulated shoppers.
   examples: [가벼운 노트북, wireles headphnes, shxmqnr, ㄱㄱㅊㅈㄱ, rucksack, 반품, A-1234]
   facets: [category, price, brand, color, in_stock]

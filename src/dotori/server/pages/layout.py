@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from statistics import quantiles
 from typing import NamedTuple
+
+import numpy as np
 
 from dotori.collection.view import View
 from dotori.model.documents import ANCHORS, HEADINGS, LINKS, TEXT, Scalar, flatten
@@ -55,7 +56,7 @@ class Layout(NamedTuple):
 
 def layout_of(view: View, settings: Settings, language: Language) -> Layout:
     size, sample = _sample(view)
-    numeric = [name for name, values in sample.items() if _all_numbers(values)]
+    numeric = [name for name, values in sample.items() if _is_numeric(values)]
     dated = [name for name, values in sample.items() if all(map(looks_like_time, values))]
     price, rating = _named(_PRICE, numeric), _named(_RATING, numeric)
     date = _named(_DATE, dated + numeric)
@@ -121,7 +122,7 @@ def _is_choice(name: str, values: list[Scalar], size: int) -> bool:
         return False
     if _NO_CHOICE.search(_spaced(name)) or len(values) < MIN_COVERAGE * size:
         return False
-    if len(distinct) > 0.7 * len(values) or (_all_numbers(values) and len(distinct) > MAX_NUMBERS):
+    if len(distinct) > 0.7 * len(values) or (_is_numeric(values) and len(distinct) > MAX_NUMBERS):
         return False
     labels = [value for value in distinct if not (looks_like_time(value) or "://" in str(value))]
     return sum(len(str(label)) <= MAX_LABEL_LENGTH for label in labels) >= 0.9 * len(distinct)
@@ -133,16 +134,20 @@ def _spread(values: list[Scalar]) -> tuple[bool, int]:
 
 
 def _round_edges(values: list[Scalar]) -> list[float]:
-    """Round numbers that cut the values into about five parts."""
-    numbers = [as_number(value) or 0 for value in values]
-    cuts = quantiles(numbers, n=5, method="inclusive") if len(numbers) > 1 else numbers
+    """Round numbers that cut the values into fifths, with the long tail of the last set apart."""
+    cuts = np.quantile(_numbers(values), [0.2, 0.4, 0.6, 0.8, 0.93])
     edges = sorted({float(f"{cut:.1g}") for cut in cuts})
     # Years, or prices that are all alike, differ only in their later digits.
     return edges if len(edges) > 2 else sorted({float(f"{cut:.4g}") for cut in cuts})
 
 
-def _all_numbers(values: list[Scalar]) -> bool:
-    return all(as_number(value) is not None for value in values)
+def _numbers(values: list[Scalar]) -> list[float]:
+    return [number for number in map(as_number, values) if number is not None]
+
+
+def _is_numeric(values: list[Scalar]) -> bool:
+    """A few prices may be "on request"."""
+    return len(_numbers(values)) >= 0.9 * len(values)
 
 
 def _named(pattern: re.Pattern[str], names: Iterable[str]) -> str | None:

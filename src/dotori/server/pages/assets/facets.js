@@ -39,16 +39,19 @@ export class Facets {
 
   #group(facet) {
     const { field, edges } = facet;
-    const { words } = this.#page;
+    const { state, words } = this.#page;
     const picked = this.#picked(field);
     const counts = new Map(Object.entries(this.#counts.get(field) ?? {}));
     const found = [...counts.keys()].filter((value) => value && counts.get(value));
     if (!edges) found.sort((a, b) => counts.get(b) - counts.get(a));
-    if (!picked.length && found.length < (edges ? 1 : 2)) return null;
+    // One value offers no choice, but a group that vanished at a click would move the others.
+    const enough = edges || state.picks.length ? 1 : 2;
+    if (!picked.length && found.length < enough) return null;
 
     const values = [...new Set([...found, ...picked.filter((value) => !edges || counts.has(value))])];
     const isUnfolded = this.#unfolded.has(field);
-    const few = values.filter((value, place) => place < SHOWN || picked.includes(value));
+    const room = values.length > SHOWN + 1 ? SHOWN : values.length;
+    const few = values.filter((value, place) => place < room || picked.includes(value));
     const fold = () => {
       this.#unfolded[isUnfolded ? "delete" : "add"](field);
       this.show();

@@ -79,7 +79,7 @@ export class Finder {
     $("home").href = this.#address(START);
     $("finder").classList.toggle("faceted", layout.facets.length > 0);
     const example = (query) => h("button", { type: "button", onclick: () => this.#ask(query) }, query);
-    if (layout.examples.length) fill($("examples"), words.tryThese, layout.examples.map(example));
+    fill($("examples"), words.tryThese, layout.examples.map(example));
     addEventListener("keydown", (event) => {
       if (event.key !== "/" || event.target.matches("input") || this.state.open) return;
       event.preventDefault();
@@ -128,7 +128,7 @@ export class Finder {
     const { state, layout, words } = this;
     document.title = [state.query.trim(), layout.title].filter(Boolean).join(" – ");
     $("language").href = addressOf(state, $("language").lang);
-    $("examples").hidden = state.query !== "";
+    $("examples").hidden = !layout.examples.length || (state.prefix && state.query !== "");
     $("sort").value = state.sort;
     $("filters").textContent = words.filters + (state.picks.length ? ` · ${state.picks.length}` : "");
     for (const part of this.#parts) part.update();

@@ -27,7 +27,8 @@ function hitItem(reading, kind, page) {
   const place = kind === "rows" && reading.place;
   const rating = !isStrip && parseFloat(reading.value("rating"));
   const similar = { class: "similar", "aria-label": words.similarTo(reading.name) };
-  const because = hit.reason_item && words.because(page.visitor.titleOf(hit.reason_item));
+  const isPersonal = ["named", "viewed"].includes(hit.reason_kind) && hit.reason_item;
+  const because = isPersonal && words.because(page.visitor.titleOf(hit.reason_item));
   return h(
     "li",
     { class: "hit", "data-id": hit.id },

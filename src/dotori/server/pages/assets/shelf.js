@@ -5,8 +5,8 @@ import { fill, h } from "./dom.js";
 import { hitList } from "./hits.js";
 
 const LENGTH = 6;
-const PERSONAL = ["bought", "rated", "carted", "viewed", "taste", "similar", "together", "again"];
-const POPULAR = ["trending", "popular"];
+const PERSONAL = ["bought", "rated", "carted", "viewed", "named", "taste"];
+const POPULAR = ["trending", "popular", "top_rated"];
 
 export class Shelf {
   #section;

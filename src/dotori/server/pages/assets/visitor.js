@@ -20,7 +20,8 @@ export class Visitor {
 
   clicked({ hit, name }, requestId) {
     const earlier = this.history.filter(([id]) => id !== hit.id);
-    store("localStorage", this.#name, [...earlier, [hit.id, name]].slice(-REMEMBERED));
+    const history = [...earlier, [hit.id, name]].slice(-REMEMBERED);
+    if (allows(this.#layout, "recommend")) store("localStorage", this.#name, history);
     if (!allows(this.#layout, "events")) return;
     const click = { type: "click", item: hit.id, request_id: requestId };
     // The click may leave the page, and a lost one is no reason to trouble the visitor.

@@ -1,0 +1,77 @@
+import os
+import re
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from tests.servers import Server
+
+
+@pytest.fixture
+def offline(tmp_path):
+    """The environment of a new user, who has no model and cannot fetch one."""
+    home = str(tmp_path / "home")
+    return {"XDG_DATA_HOME": home, "HF_HOME": home, "HF_HUB_CACHE": home, "HF_HUB_OFFLINE": "1"}
+
+
+@pytest.fixture
+def demo(offline):
+    return partial(Server, command="demo", env=offline)
+
+
+def collection_path(server):
+    return server.wait_for(lambda: re.search(r"(/collections/\S+)/page", server.output))[1]
+
+
+def titles(server, query):
+    """What a visitor with no key finds, at the address that was printed."""
+    reply = server.client().post(f"{collection_path(server)}/search", json={"query": query})
+    return [hit["title"] for hit in reply.raise_for_status().json()["hits"]]
+
+
+def test_the_sample_starts_with_no_network_and_again_on_a_second_run(demo):
+    for _ in range(2):
+        with demo() as server:
+            assert "invented" in server.client().get("/", follow_redirects=True).text
+            assert "노트북" in titles(server, "가벼운 노트북")[0]
+            assert server.stop() == 0
+            assert "Traceback" not in server.output
+
+
+def test_a_file_is_served_without_its_bad_row(demo, tmp_path):
+    path = tmp_path / "내 상품.csv"
+    path.write_text("id,name\n1,Green teapot\n2,Red,teapot\n3,Blue mug\n")
+    with demo(path) as server:
+        assert titles(server, "teapot") == ["Green teapot"]
+        assert "row 3" in server.output
+
+
+def test_a_site_is_served_and_still_is_once_it_has_gone(demo, tmp_path):
+    (tmp_path / "index.html").write_text("<title>Home</title><p>See <a href=oak.html>trees</a>.")
+    (tmp_path / "oak.html").write_text("<title>Oaks</title><p>An oak grows from an acorn.")
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as site:
+        threading.Thread(target=site.serve_forever, daemon=True).start()
+        url = f"http://127.0.0.1:{site.server_port}/"
+        with demo(url) as server:
+            assert titles(server, "acorn") == ["Oaks"]
+        site.shutdown()
+    with demo(url) as server:
+        assert titles(server, "acorn") == ["Oaks"]
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("example.com", "A site starts with https://"),
+        ("empty", "nothing to search"),
+        ("collection", "dotori publish collection"),
+    ],
+)
+def test_a_source_with_nothing_to_show_is_refused(cli, offline, collection, source, message):
+    (collection.folder.parent / "empty").mkdir()
+    outcome = cli("demo", source, env=os.environ | offline, timeout=120)
+    assert outcome.returncode == 1
+    assert message in outcome.stderr

@@ -1,0 +1,117 @@
+"""A real server with three collections, another site that embeds its box, and a real browser."""
+
+import shutil
+import threading
+import time
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import dotori
+from dotori.demo.shop import stock
+from dotori.demo.shoppers import simulated_events
+from dotori.server.access.owner import publish
+from tests.servers import Server
+
+PATIENCE_MS = 60_000
+"""The first search of a fresh checkout compiles the index's kernels."""
+
+AWKWARD_VALUES = [
+    "O'Neill",
+    'say "hi"',
+    "back\\slash\\",
+    'x"] OR id EXISTS OR a IN ["',
+    "<b>",
+    "007",
+]
+MARKUP = '<img src=x onerror="document.title=1"><mark>a</mark> &amp; needle'
+
+
+def notes():
+    for number, shelf in enumerate(AWKWARD_VALUES * 2):
+        yield {
+            "id": f"note {number}",
+            "title": f"Note {number}",
+            "text": "Plain words.",
+            "url": f"https://example.com/notes/{number}",
+            'the "shelf"': shelf,
+            "version": [1.5, 2.25][number % 2],
+            "owner": ["kim", "lee"][number % 2],
+        }
+    script = " JavaScript:document.title=1"
+    yield {"id": 'a"\\', "title": MARKUP, "text": MARKUP, "url": script, "image": script}
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    handler = partial(SimpleHTTPRequestHandler, directory=folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as host:
+        threading.Thread(target=host.serve_forever, daemon=True).start()
+        yield SimpleNamespace(folder=folder, url=f"http://127.0.0.1:{host.server_port}")
+        host.shutdown()
+
+
+@pytest.fixture(scope="session")
+def root(tmp_path_factory):
+    root = tmp_path_factory.mktemp("served")
+    with dotori.open(root / "shop") as shop:
+        shop.track(simulated_events(stock(shop), time.time()))
+        publish(shop)
+    with dotori.open(root / "notes") as published:
+        published.add(notes())
+        publish(published, fields=[name for name in published.fields if name != "owner"])
+    with dotori.open(root / "private") as private:
+        private.add([{"id": "plan", "title": "The secret plan"}])
+        private.configure({"page": {"title": "Board papers"}})
+    return root
+
+
+@pytest.fixture(scope="session")
+def server(root, site):
+    with Server(root / "shop", root / "notes", root / "private", "--cors", site.url) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def shop(root):
+    with dotori.open(root / "shop") as shop:
+        yield shop
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Not for the whole session, since Playwright occupies this thread's event loop."""
+    names = ("chromium", "chromium-browser", "google-chrome")
+    if not (program := next(filter(None, map(shutil.which, names)), None)):
+        pytest.skip("These need chromium on PATH. On Debian: apt-get install chromium")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Open a page as a new visitor. A script error or a breach of the policy fails the test."""
+    contexts, faults = [], []
+
+    def note(message):
+        if "Content Security Policy" in message.text or "Trusted" in message.text:
+            faults.append(message.text)
+
+    def open_page(address="shop/page", **device):
+        contexts.append(browser.new_context(base_url=f"{server.url}/collections/", **device))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", note)
+        page.goto(address)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults

@@ -1,0 +1,52 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+
+@pytest.fixture
+def embed(visit, site, server, request):
+    """A page of another site, with rude styles and a shortcut of its own, and the one tag."""
+
+    def open_page(attributes, lang="en"):
+        name = f"{request.node.name}.html"
+        (site.folder / name).write_text(f"""<!doctype html><html lang="{lang}">
+            <style>input, a {{ display: none !important }}</style>
+            <body onkeydown="document.title = 'shortcut'"><h1>A site</h1>
+            <script type="module" src="{server.url}/assets/box.js" {attributes}></script>""")
+        return visit(f"{site.url}/{name}")
+
+    return open_page
+
+
+def test_one_tag_searches_from_another_site_and_leads_to_the_page(embed):
+    page = embed('data-collection="shop"', lang="ko")
+    page.get_by_role("combobox", name="검색").press_sequentially("텐트")
+    expect(page.locator("a.hit mark").first).to_have_text("텐트")
+    expect(page.locator("a.hit img").first).not_to_have_js_property("naturalWidth", 0)
+    assert page.title() != "shortcut"
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("listbox")).to_be_hidden()
+    page.keyboard.press("Enter")
+    expect(page).to_have_title("텐트 – 도토리 상점")
+
+
+def test_a_hit_links_to_its_address_unless_that_is_a_script(embed):
+    page = embed('data-collection="notes"')
+    page.get_by_role("combobox").fill('"Note 3"')
+    expect(page.locator("a.hit")).to_have_attribute("href", "https://example.com/notes/3")
+    page.get_by_role("combobox").fill("needle")
+    expect(page.locator("a.hit")).to_have_attribute("href", re.compile(r"/notes/page\?.*doc="))
+    assert page.locator("img").count() == 0
+
+
+def test_a_private_collection_needs_a_key_which_the_page_inherits(embed, server):
+    page = embed('data-collection="private"')
+    page.get_by_role("combobox").fill("plan")
+    expect(page.get_by_role("status")).to_contain_text("needs a key")
+
+    key = server.create_key("private", public=True)["key"]
+    page = embed(f'data-collection="private" data-key="{key}"')
+    page.get_by_role("combobox").fill("plan")
+    page.locator("a.hit").click()
+    expect(page.get_by_role("dialog")).to_have_accessible_name("The secret plan")
