@@ -59,7 +59,7 @@ def _facts(scope: Scope, status: int, seconds: float) -> dict[str, Any]:
     state = scope["state"]
     facts = {
         "method": scope["method"],
-        "path": scope["path"][:300],
+        "path": scope["raw_path"][:300].decode(),  # Still escaped, so it holds no control codes.
         "status": status,
         "ms": round(1_000 * seconds, 2),
         "client": scope["client"] and scope["client"][0],

@@ -49,7 +49,7 @@ def test_a_hidden_field_cannot_be_seen_searched_or_asked_about(server, key):
         assert refusal(public.post(SEARCH, json=body)) == (403, "hidden_field")
 
 
-@pytest.mark.parametrize(("path", "body"), [("similar", {"item": "2"}), ("recommend", {})])
+@pytest.mark.parametrize(("path", "body"), [("similar", {"id": "2"}), ("recommend", {})])
 def test_the_scope_holds_for_recommendations(server, key, path, body):
     path = f"/collections/shop/{path}"
     assert "3" in ids(server.admin.post(path, json=body))

@@ -26,7 +26,7 @@ def test_a_caller_cannot_make_up_metric_labels(server):
 
 def test_each_request_is_one_json_line_without_the_query(server):
     server.admin.get("/collections/shop/documents/a%0Ab?query=embarrassing")
-    line = server.wait_for(lambda: re.search(r".*documents/a\\nb.*\n", server.output))
+    line = server.wait_for(lambda: re.search(r".*documents/a%0Ab.*\n", server.output))
     expected = {"status": 404, "error": "not_found", "key": "admin", "method": "GET"}
     assert json.loads(line[0]).items() >= expected.items()
     assert "embarrassing" not in server.output
