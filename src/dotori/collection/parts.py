@@ -66,7 +66,7 @@ class Parts(NamedTuple):
         indexer = Indexer(store, index, links, vectors, progress)
         behaviour = Behaviour(folder, store, progress)
         tuner = Tuner(store, links.ranks)
-        searcher = Searcher(store, tuner, behaviour.requests)
+        searcher = Searcher(store, tuner, vectors, behaviour.requests)
         suggester = Suggester(tuner, behaviour.requests)
         return cls(store, index, vectors, indexer, tuner, searcher, suggester, behaviour)
 
@@ -77,5 +77,6 @@ class Parts(NamedTuple):
         self.vectors.close()
         self.behaviour.close()
         self.tuner.forget()
+        self.searcher.forget()
         self.embedded_index.close()
         self.store.close()

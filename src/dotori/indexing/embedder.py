@@ -12,20 +12,18 @@ from numpy.typing import NDArray
 
 from dotori.model.documents import Document
 from dotori.model.protocols import Changes
-from dotori.model.semantic import EmbeddingFunction, NotEmbedded
+from dotori.model.semantic import MAX_DIMENSIONS, EmbeddingFunction, NotEmbedded
 from dotori.store.embeddings import EmbeddingStore, digest_of
 from dotori.vectors.background import BACKGROUND, Background
 from dotori.vectors.codes import Codes
 from dotori.vectors.manifest import FUNCTION, Recipe
 from dotori.vectors.models.encoders import embedded, model_function, unit
-from dotori.vectors.passages import Split, split
 from dotori.vectors.segment import Rows
 
 log = logging.getLogger("dotori")
 
 TEXTS_PER_COMMIT = 128
 """An interruption loses no more work than this."""
-MAX_DIMENSIONS = 65_536
 _WARNINGS = 5
 
 Floats = NDArray[np.float32]
@@ -44,12 +42,12 @@ class Embedder:
         self._store = store
         self.query_vector = lru_cache(maxsize=256)(self._query_vector)
 
-    def split(self, document: Document) -> Split:
-        recipe = self.recipe
-        return split(document, recipe.title, recipe.reads, recipe.passage_tokens)
-
     def digests(self, texts: Sequence[str]) -> list[int]:
         return [digest_of(self.recipe.passage_prefix + text) for text in texts]
+
+    def stored_vectors(self, texts: Sequence[str]) -> list[Floats | None]:
+        digests = self.digests(texts)
+        return list(map(self._store.get(self.recipe.signature, digests).get, digests))
 
     def passage_vectors(self, texts: Sequence[str], keep: bool = True) -> list[Floats]:
         digests = self.digests(texts)
@@ -92,7 +90,7 @@ class Embedder:
         own = self._supplied(documents, dimensions)
         splits = {}
         if self.recipe.model:
-            splits = {key: self.split(d) for key, d in documents.items() if key not in own}
+            splits = {key: self.recipe.split(d) for key, d in documents.items() if key not in own}
         texts = [text for each in splits.values() for text in each.texts()]
         vectors = [*own.values(), *self.passage_vectors(texts)]
         rows = Rows(

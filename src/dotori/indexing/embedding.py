@@ -18,6 +18,7 @@ from dotori.model.semantic import Embedding, EmbedRequest
 from dotori.model.settings import Settings
 from dotori.vectors.background import BACKGROUND
 from dotori.vectors.manifest import Recipe
+from dotori.vectors.models.cross_encoder import CrossEncoder
 
 log = logging.getLogger("dotori")
 
@@ -74,6 +75,8 @@ class EmbedRun:
             vectors.functions[recipe.model] = request.function
         if recipe.model:
             trial.passage_vectors(BACKGROUND)
+        if request.reranker:
+            CrossEncoder(request.reranker)
         self.configure({"semantic": changes})
 
         images = wanted.semantic.image_vector_field
@@ -116,7 +119,7 @@ class EmbedRun:
             space.swap(writer)
 
     def _turn_off(self) -> EmbedReport:
-        self.configure({"semantic": dict.fromkeys([*Embedding.model_fields, "weight"])})
+        self.configure({"semantic": dict.fromkeys([*Embedding.model_fields, "weight", "reranker"])})
         if self.vectors.exist:
             for space in self.vectors.spaces.values():
                 space.drop()

@@ -14,7 +14,6 @@ from dotori.vectors.models.encoders import (
     Conventions,
     conventions_of,
 )
-from dotori.vectors.passages import split
 
 _OF_ONE_MODEL = (*Conventions._fields, "weight")
 _LETTERS = re.compile(r"[^\W\d_]+")
@@ -43,8 +42,8 @@ def requested_changes(request: EmbedRequest, settings: Settings) -> dict[str, An
 
 def default_model(settings: Settings, sample: Iterable[Document]) -> str:
     """The English model is smaller, and better at English. It knows no other language."""
-    recipe = _reading(settings)
-    texts = (split(d, recipe.title, recipe.reads, recipe.passage_tokens).texts() for d in sample)
+    recipe = reading_recipe(settings)
+    texts = (recipe.split(document).texts() for document in sample)
     words = [word for each in texts for word in _LETTERS.findall(" ".join(each[:1]).lower())]
     unusual = sum(not word.isascii() for word in words)
     english, foreign = (sum(map(bool, map(p.fullmatch, words))) for p in (_ENGLISH, _FOREIGN))
@@ -59,10 +58,11 @@ def text_recipe(settings: Settings) -> Recipe:
     conventions = conventions_of(wanted.model or "") if is_model else Conventions()
     chosen = wanted.model_dump(include=set(Conventions._fields), exclude_none=True)
     source = {"model": wanted.model, "vector_field": wanted.vector_field}
-    return _reading(settings).model_copy(update=conventions._asdict() | chosen | source)
+    return reading_recipe(settings).model_copy(update=conventions._asdict() | chosen | source)
 
 
-def _reading(settings: Settings) -> Recipe:
+def reading_recipe(settings: Settings) -> Recipe:
+    """Which text is read, with no model yet."""
     wanted = settings.semantic
     unsearched = (field for field, weight in settings.weights.items() if not weight)
     addresses = ("id", settings.id_field, settings.url, settings.image, LINKS)

@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 from dotori.model.errors import did_you_mean
 from dotori.model.options import Options
 from dotori.model.retrieval import SortField
+from dotori.model.semantic import MAX_DIMENSIONS
 from dotori.model.settings import FieldName
 from dotori.model.strategies import STRATEGIES
 
@@ -39,6 +40,10 @@ def _whole_characters(value: Any) -> Any:
     return value.encode(errors="replace").decode() if isinstance(value, str) else value
 
 
+def _as_numbers(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
 def _as_text(value: Any) -> Any:
     return str(value) if type(value) is int else value
 
@@ -47,6 +52,7 @@ _LISTED = BeforeValidator(_as_list, json_schema_input_type=str | list[str])
 SortFields = tuple[Annotated[SortField, BeforeValidator(_as_sort_field)], ...]
 Query = Annotated[str, Field(max_length=MAX_QUERY_LENGTH), BeforeValidator(_whole_characters)]
 Filter = Annotated[str, Field(max_length=MAX_FILTER_LENGTH)]
+Vector = Annotated[tuple[float, ...], Field(min_length=1, max_length=MAX_DIMENSIONS)]
 Edges = Annotated[tuple[float, ...], Field(min_length=1, max_length=1_000)]
 
 
@@ -70,6 +76,12 @@ class SearchRequest(Options):
     relax: bool = False
     """Whether to drop words until something matches."""
     strategy: str = "default"
+    vector: Annotated[Vector, BeforeValidator(_as_numbers)] | None = None
+    """The query's own vector, in place of the model's."""
+    semantic_weight: Annotated[float, Field(ge=0, le=1)] | None = None
+    """The vectors' share of a hybrid score, for this search only."""
+    passages: bool = False
+    """Whether the hits are passages. Then the syntax is plain unless it is given."""
     user: Annotated[str | None, BeforeValidator(_as_text)] = None
     explain: bool = False
 
@@ -82,11 +94,17 @@ class SearchRequest(Options):
         return name
 
     @model_validator(mode="after")
-    def _is_within_reach(self) -> Self:
+    def _is_answerable(self) -> Self:
         if self.offset + self.limit > MAX_DEPTH:
             raise ValueError(
                 f"offset plus limit may be {MAX_DEPTH:,} at most. Narrow it by a filter"
             )
+        if self.vector is not None and not STRATEGIES[self.strategy].fusion:
+            raise ValueError(f'the strategy "{self.strategy}" has no use for a vector')
+        if self.vector is not None and not any(self.vector):
+            raise ValueError("the vector is all zeros, which is no direction to look in")
+        if self.passages and (self.sort or self.group_by):
+            raise ValueError("passages come best first. Leave out sort and group_by")
         return self
 
     @property

@@ -1,6 +1,7 @@
 """The settings of search by meaning, and the request that turns it on."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -10,6 +11,8 @@ from pydantic.json_schema import SkipJsonSchema
 
 from dotori.model.errors import DotoriError
 from dotori.model.options import Options
+
+MAX_DIMENSIONS = 65_536
 
 Pooling = Literal["mean", "cls", "max", "last"]
 EmbeddingFunction = Callable[[list[str]], Any]
@@ -26,10 +29,11 @@ class NotEmbedded(DotoriError):
 
 def _as_model_name(value: Any) -> Any:
     """A folder is remembered by its whole path, so that it is found from any directory."""
-    if isinstance(value, str | PathLike) and (name := fspath(value)) and len(name) < 256:
-        folder = Path(name).expanduser()
-        return str(folder.resolve()) if folder.is_dir() else name
-    return value
+    name = fspath(value) if isinstance(value, PathLike) else value
+    with suppress(OSError, RuntimeError, TypeError):
+        if name and (folder := Path(name).expanduser()).is_dir():
+            return str(folder.resolve())
+    return name
 
 
 Name = Annotated[str, Field(min_length=1, max_length=1_000)]
@@ -68,5 +72,6 @@ class Semantic(Embedding):
 
 class EmbedRequest(Embedding):
     function: SkipJsonSchema[EmbeddingFunction | None] = Field(None, exclude=True)
+    reranker: ModelName | None = None
     off: bool = False
     """Turn search by meaning off, and delete the vectors."""

@@ -1,6 +1,6 @@
 """A strategy is data: a named configuration of the one funnel that every search goes through."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 
@@ -18,6 +18,10 @@ class Strategy:
     searches_ids: bool = False
     forgiving: bool = False
     """Whether typos, spacing, keyboard layouts and synonyms are understood."""
+    fusion: Literal["semantic", "rrf", "hybrid"] | None = None
+    """How vectors join keywords."""
+    is_best_effort: bool = False
+    """Whether it uses the models that are ready, and does without the others."""
 
 
 KEYWORD = Strategy(
@@ -32,8 +36,11 @@ KEYWORD = Strategy(
 )
 
 STRATEGIES = {
-    "default": KEYWORD,
+    "default": replace(KEYWORD, fusion="hybrid", is_best_effort=True),
     "keyword": KEYWORD,
+    "hybrid": replace(KEYWORD, fusion="hybrid"),
+    "rrf": replace(KEYWORD, fusion="rrf"),
+    "semantic": replace(KEYWORD, fusion="semantic", signals=False, forgiving=False),
     "bm25": Strategy("bm25"),
     "tfidf": Strategy("tfidf"),
 }

@@ -1,21 +1,11 @@
 """Put keyword scores and cosines on one scale, so that a weight can blend them."""
 
-from collections.abc import Mapping
-
 import numpy as np
 from numpy.typing import NDArray
-
-from dotori.model.conditions import Terms
-from dotori.model.retrieval import Matches
 
 RRF_K = 60
 
 Scores = NDArray[np.float64]
-
-
-def ideal_score(matches: Matches, clauses: Mapping[Terms, float]) -> float:
-    """What a document of average length would score with each word of the query once."""
-    return sum(weight * matches.idf(terms) for terms, weight in clauses.items())
 
 
 def keyword_share(scores: Scores, best: float, ideal: float) -> Scores:

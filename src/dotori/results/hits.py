@@ -2,18 +2,21 @@
 
 import secrets
 from collections.abc import Callable, Iterator, Sequence
-from dotori.model.lazy import lazy
 from itertools import repeat
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dotori.model.documents import Document, Scalar, flatten
 from dotori.model.errors import ExpiredResults
 from dotori.model.explanation import Explanation
+from dotori.model.lazy import lazy
 from dotori.model.protocols import Store
 from dotori.model.retrieval import Candidates, Snapshot
 from dotori.model.scope import Visible
 from dotori.model.settings import Settings
 from dotori.results.highlighter import FieldMatch, Highlighter, line_numbers, section_link
+
+if TYPE_CHECKING:
+    from dotori.results.passages import Passage
 
 Facets = dict[str, dict[Scalar, int]]
 
@@ -79,6 +82,8 @@ class Hit:
     reason_item: dict[str, str] | None = None
     """The id and title of the item that the reason names."""
     sponsored: bool = False
+    passage: "Passage | None" = None
+    """With `passages=True`, the part of the document that this hit is."""
 
     def __init__(self, id: str, score: float, sequence: int, page: Page) -> None:
         self.id = id

@@ -16,14 +16,16 @@ from dotori.index.embedded import EmbeddedIndex
 from dotori.indexing.embedder import Embedder
 from dotori.model.documents import Document, encode
 from dotori.model.protocols import Store
+from dotori.model.requests import MAX_QUERY_LENGTH, SearchRequest
 from dotori.model.retrieval import Retrieval, Snapshot
-from dotori.model.scope import Visible
+from dotori.model.scope import Scope, Visible
 from dotori.model.settings import Settings
 from dotori.model.strategies import KEYWORD
-from dotori.query.planner import Planner
-from dotori.query.syntax import Text
-from dotori.ranking.fusion import Scores, ideal_score, keyword_share, meaning_share
+from dotori.query.interpreter import Interpreter
+from dotori.query.synonyms import Thesaurus
+from dotori.ranking.fusion import Scores, keyword_share, meaning_share
 from dotori.ranking.weights import scoring_for
+from dotori.search.keyword import KeywordRanking
 from dotori.search.trials import held_out, without
 from dotori.stats.choosing import cautious_best
 from dotori.store.documents import SqliteStore
@@ -46,7 +48,7 @@ def sample_of(snapshot: Snapshot, store: Store, count: int) -> list[Document]:
 def calibrated_weight(sample: list[Document], settings: Settings, embedder: Embedder) -> float:
     documents, splits, room = [], [], SAMPLE_PASSAGES
     for document in sample:
-        if room > 0 and (split := embedder.split(document)).spans:
+        if room > 0 and (split := embedder.recipe.split(document)).spans:
             documents.append(document)
             splits.append(split)
             room -= len(split.spans)
@@ -94,15 +96,19 @@ def _keyword_search(
         store.put([encode(document) for document in documents])
         index.rebuild()
         snapshot, scoring = index.snapshot(), scoring_for(settings, KEYWORD, Visible())
-        analyzer = analyzer_for(*snapshot.analysis)
+        blank = Retrieval({}, None, scoring)
+        thesaurus = Thesaurus(settings.synonyms, analyzer_for(*snapshot.analysis))
 
         def shares(query: str) -> Scores:
-            planner = Planner(analyzer, snapshot.terms_starting, KEYWORD, every_word=False)
-            clauses = planner.plan(query, Text(query)).clauses
-            matches = snapshot.match(Retrieval(clauses, None, scoring))
-            found, scores = matches.top(len(documents)), np.zeros(len(documents))
+            request = SearchRequest(query=query[:MAX_QUERY_LENGTH], syntax="plain", typos=False)
+            interpreter = Interpreter(snapshot, request, Scope(), blank, KEYWORD, thesaurus)
+            plan, retrieval, matches, _, _ = interpreter.interpret(settings.typos)
+            ranking = KeywordRanking(
+                snapshot, plan, retrieval, matches, settings.proximity, None, Visible()
+            )
+            found, scores = ranking.top(len(documents)), np.zeros(len(documents))
             # A new store numbers its keys from 1, in the order given.
             scores[found.keys - 1] = found.scores
-            return keyword_share(scores, scores.max(), ideal_score(matches, clauses))
+            return keyword_share(scores, scores.max(), ranking.ideal_score())
 
         yield shares

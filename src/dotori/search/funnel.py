@@ -1,22 +1,15 @@
 """From a ranking to one page: the owner's rules, or a field sort; then groups; then the page."""
 
 from collections.abc import Callable, Sequence
-from typing import Protocol
 
 import numpy as np
 
-from dotori.model.conditions import Condition
 from dotori.model.requests import SearchRequest
-from dotori.model.retrieval import Candidates, Matches, Snapshot
+from dotori.model.retrieval import Candidates, Snapshot
 from dotori.model.values import group_key
 from dotori.ranking.reranking import Plan, Reranked, Signals
 from dotori.results import Hit
-
-
-class Ranking(Protocol):
-    matches: Matches
-
-    def top(self, count: int, within: Condition | None = None) -> Candidates: ...
+from dotori.search.windows import Ranking
 
 
 class Funnel:
@@ -38,7 +31,7 @@ class Funnel:
     def page(self) -> Candidates:
         request = self._request
         depth = request.offset + request.limit
-        best = self._best(max(depth, 1)) if request.group_by is None else self._best_groups(depth)
+        best = self.best(max(depth, 1)) if request.group_by is None else self._best_groups(depth)
         if request.offset or len(best.keys) > depth:
             return best.take(slice(request.offset, depth))
         return best
@@ -48,7 +41,7 @@ class Funnel:
         if self._placed:
             Reranked(page, self._placed).label(hits, 0)
 
-    def _best(self, count: int) -> Candidates:
+    def best(self, count: int) -> Candidates:
         if self._request.sort:
             return self._ranking.matches.top(count, self._request.sort)
         if self._rules is None:
@@ -61,7 +54,7 @@ class Funnel:
         """The best document of each group. A document with no value is a group of its own."""
         depth = 4 * count + 1
         while True:
-            best = self._best(depth)
+            best = self.best(depth)
             firsts: dict[object, int] = {}
             for index, value in enumerate(
                 self._snapshot.values(best, self._request.group_by or "")

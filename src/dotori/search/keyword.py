@@ -1,9 +1,12 @@
 """Rank by words: the index's score, lifted by signals, and then by proximity."""
 
-import math
+from collections import Counter
+from collections.abc import Callable
+from copy import copy
+from typing import Self
 
 from dotori.analysis import Analyzer
-from dotori.model.conditions import Condition, Terms, all_of
+from dotori.model.conditions import Condition, Keys, Phrase, Terms, all_of, any_of
 from dotori.model.explanation import Explanation
 from dotori.model.retrieval import Candidates, Matches, Retrieval, Snapshot
 from dotori.model.scope import Visible
@@ -11,7 +14,8 @@ from dotori.query.planner import Plan
 from dotori.ranking import proximity
 from dotori.ranking.signals import SignalBoosts
 from dotori.results.highlighter import Highlighter
-from dotori.results.marks import sought_in
+from dotori.results.marks import find_marks, sought_in
+from dotori.search.windows import adding_up
 
 
 class KeywordRanking:
@@ -22,6 +26,8 @@ class KeywordRanking:
         retrieval: Retrieval,
         matches: Matches,
         proximity_weight: float,
+        boosts: SignalBoosts | None,
+        visible: Visible,
     ) -> None:
         self.matches = matches
         self._snapshot = snapshot
@@ -30,6 +36,24 @@ class KeywordRanking:
         self._pairs = plan.clauses.pairs() if proximity_weight else []
         self._proximity_weight = proximity_weight
         self._proximity_by_key: dict[int, float] = {}
+        self._boosts = boosts
+        self._visible = visible
+
+    def matching(self, condition: Condition) -> Self:
+        """The same scores, for the documents that meet another condition."""
+        other = copy(self)
+        other._retrieval = self._retrieval._replace(condition=condition)
+        other.matches = self._snapshot.match(other._retrieval)
+        return other
+
+    def also_matching(self, others: Keys) -> Self:
+        own = self._retrieval.condition or self._plan.condition
+        return self.matching(any_of([own, others])) if others.keys else self
+
+    def ideal_score(self) -> float:
+        """What a document of average length would score with each word of the query once."""
+        clauses = self._retrieval.clauses
+        return sum(weight * self.matches.idf(terms) for terms, weight in clauses.items())
 
     def top(self, count: int, within: Condition | None = None) -> Candidates:
         """The best matches, or the best of those that pass one more filter."""
@@ -47,10 +71,9 @@ class KeywordRanking:
         best.scores[: len(boosts)] += boosts
         return best.ranked().take(slice(count))
 
-    def explain(
-        self, best: Candidates, boosts: SignalBoosts | None, visible: Visible
-    ) -> list[Explanation]:
-        lifts = boosts.explain(self._snapshot.rows(), best.keys, visible) if boosts else None
+    def explain(self, best: Candidates) -> list[Explanation]:
+        boosts = self._boosts
+        lifts = boosts.explain(self._snapshot.rows(), best.keys, self._visible) if boosts else None
         explanations = []
         for index, (key, score) in enumerate(zip(*(a.tolist() for a in best[:2]), strict=True)):
             text = self.matches.explain(best.take(slice(index, index + 1)))
@@ -59,15 +82,26 @@ class KeywordRanking:
                 parts.append(Explanation(lift.name, lift.value * text.value, (), lift.details))
             if closeness := self._proximity_by_key.get(key):
                 parts.append(Explanation("proximity", closeness))
-            if not math.isclose(explained := sum(part.value for part in parts), score):
-                parts.append(Explanation("reranking", score - explained))
-            explanations.append(Explanation.sum("score", parts))
+            explanations.append(adding_up(parts, score))
         return explanations
 
     def highlighter(self, analyzer: Analyzer) -> Highlighter:
+        return Highlighter(analyzer, *self._sought(), self._retrieval.scoring.weight)
+
+    def text_scorer(self, analyzer: Analyzer) -> Callable[[str], float]:
+        """BM25 for passages, which are all of about one length."""
+        (sought, weights), k1 = self._sought(), self._retrieval.scoring.k1
+        numbered = list(enumerate(sought))
+
+        def score(text: str) -> float:
+            counts = Counter(mark.sought for mark in find_marks(analyzer, text, numbered))
+            return sum(weights[number] * tf / (tf + k1) for number, tf in counts.items())
+
+        return score
+
+    def _sought(self) -> tuple[list[Phrase], list[float]]:
         sought = list(dict.fromkeys(sought_in(self._plan.condition)))
-        weights = [sum(self._rarity(terms) for terms, _ in phrase.slots) for phrase in sought]
-        return Highlighter(analyzer, sought, weights, self._retrieval.scoring.weight)
+        return sought, [sum(self._rarity(terms) for terms, _ in phrase.slots) for phrase in sought]
 
     def _rarity(self, terms: Terms) -> float:
         return self.matches.idf(terms) if terms in self._retrieval.clauses else 1.0

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 
+from dotori.indexing.vectors import Vectors
 from dotori.model.conditions import any_of
 from dotori.model.protocols import Store
 from dotori.model.requests import SearchRequest
@@ -13,18 +14,24 @@ from dotori.model.strategies import STRATEGIES
 from dotori.query.interpreter import Interpreter
 from dotori.query.scoping import check_fields, scoped_filter
 from dotori.ranking.reranking import Signals
-from dotori.results import Page, Results, Understanding
+from dotori.results import Results, Understanding
 from dotori.search.facets import facets_of
 from dotori.search.funnel import Funnel
+from dotori.search.fuser import Fuser
 from dotori.search.keyword import KeywordRanking
+from dotori.search.reading import PassageReader
+from dotori.search.state import Search
 from dotori.search.tuning import Tuner
+from dotori.search.windows import Ranking
 from dotori.store.events import RequestLog, Shown
 
 
 class Searcher:
-    def __init__(self, store: Store, tuner: Tuner, log: RequestLog) -> None:
+    def __init__(self, store: Store, tuner: Tuner, vectors: Vectors, log: RequestLog) -> None:
         self._store = store
         self._tuner = tuner
+        self._fuser = Fuser(vectors)
+        self._reader = PassageReader()
         self._log = log
 
     def search(
@@ -34,6 +41,37 @@ class Searcher:
         scope: Scope,
         behaviour: Callable[[Snapshot], Signals],
     ) -> Results:
+        if request.passages and "syntax" not in request.model_fields_set:
+            request = request.model_copy(update={"syntax": "plain"})
+        search = self._by_keyword(snapshot, request, scope)
+        ranking: Ranking = search.keyword
+        sense = None
+        if search.may_use_vectors:
+            ranking, sense = self._fuser.fuse(search)
+        if search.is_reread and not request.passages:
+            ranking = self._reader.reread(search, ranking, sense)
+
+        funnel = Funnel(snapshot, request, ranking, search.rules, behaviour)
+        if request.passages:
+            hits, total, matches = self._reader.passages(search, funnel, sense)
+        else:
+            hits = search.hits(best := funnel.page())
+            funnel.label(hits, best)
+            if request.explain:
+                for hit, explanation in zip(hits, ranking.explain(best), strict=True):
+                    hit.explanation = explanation
+            matches = ranking.matches
+            total = partial(matches.count, request.group_by)
+        understood = Understanding(search.found.corrected, search.found.dropped)
+        results = Results(hits, total, facets_of(matches, request), understood)
+        if request.user is not None:
+            self._log.add(_shown(request, results), search.settings.events)
+        return results
+
+    def forget(self) -> None:
+        self._fuser.forget()
+
+    def _by_keyword(self, snapshot: Snapshot, request: SearchRequest, scope: Scope) -> Search:
         check_fields(request, scope)
         settings, scoring, thesaurus, reranker, boosts = self._tuner.tuning(snapshot)
         strategy = STRATEGIES[request.strategy]
@@ -46,27 +84,27 @@ class Searcher:
 
         blank = Retrieval({}, None, scoring(strategy, scope.visible), filter, boosts)
         interpreter = Interpreter(snapshot, request, scope, blank, strategy, thesaurus)
-        plan, retrieval, matches, corrected, dropped = interpreter.interpret(settings.typos)
+        found = interpreter.interpret(settings.typos)
+        plan, retrieval, matches, _, _ = found
         if rules and rules.placed_ids:
             retrieval = retrieval._replace(condition=any_of([plan.condition, rules.placed_ids]))
             matches = snapshot.match(retrieval)
         closeness = settings.proximity * strategy.proximity
-        ranking = KeywordRanking(snapshot, plan, retrieval, matches, closeness)
-
-        funnel = Funnel(snapshot, request, ranking, rules, behaviour)
-        best = funnel.page()
-        highlighter = partial(ranking.highlighter, interpreter.analyzer)
-        hits = Page.hits(snapshot, best, self._store, settings, scope.visible, highlighter)
-        funnel.label(hits, best)
-        if request.explain:
-            for hit, explanation in zip(hits, ranking.explain(best, boosts, scope.visible), strict=True):
-                hit.explanation = explanation
-        total = partial(matches.count, request.group_by)
-        understood = Understanding(corrected, dropped)
-        results = Results(hits, total, facets_of(matches, request), understood)
-        if request.user is not None:
-            self._log.add(_shown(request, results), settings.events)
-        return results
+        keyword = KeywordRanking(
+            snapshot, plan, retrieval, matches, closeness, boosts, scope.visible
+        )
+        return Search(
+            self._store,
+            snapshot,
+            request,
+            scope,
+            strategy,
+            settings,
+            thesaurus,
+            rules,
+            found,
+            keyword,
+        )
 
 
 def _shown(request: SearchRequest, results: Results) -> Shown:

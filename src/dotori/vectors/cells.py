@@ -11,7 +11,7 @@ from dotori.vectors.codes import Codes
 EXACT_ROWS = 20_000
 """A segment this small is one cell. Scanning it all takes less time than embedding the query."""
 
-RECALL = 0.99
+RECALL = 0.97
 """The share of true neighbours that the slack is set to reach."""
 
 _TRAINING_ROWS_PER_CELL = 32
@@ -52,7 +52,7 @@ def cells_for(codes: Codes, keys: Integers) -> Cells:
         queries @ centres.T, homes, 1
     )
     # A query unlike any row meets a cell as random directions, which spread by 1 / √dimensions.
-    reach = max(np.quantile(shortfall / radii[homes], RECALL), 3 / dimensions**0.5)
+    reach = max(np.quantile(shortfall / radii[homes], RECALL), 2.5 / dimensions**0.5)
     return Cells(centres, (reach * radii).astype(np.float32), of_row)
 
 

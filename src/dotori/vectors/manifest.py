@@ -7,8 +7,10 @@ from xxhash import xxh3_64_hexdigest
 
 from dotori.index.manifest import MANIFEST_FILE
 from dotori.index.segments.file import DamagedIndex, FileEntry
+from dotori.model.documents import Document
 from dotori.model.options import Options
 from dotori.model.semantic import Pooling
+from dotori.vectors.passages import Split, split
 
 FORMAT = 1
 """Raise this when a file's layout changes. An index in another format is rebuilt."""
@@ -39,6 +41,9 @@ class Recipe(Options):
     def reads(self, field: str) -> bool:
         named = any(field == n or field.startswith(f"{n}.") for n in self.fields or self.skipped)
         return named if self.fields else not named
+
+    def split(self, document: Document) -> Split:
+        return split(document, self.title, self.reads, self.passage_tokens)
 
 
 class Edition(Options):

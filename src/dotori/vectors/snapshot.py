@@ -34,6 +34,9 @@ class Allowed(NamedTuple):
         by_key[keys] = True
         return cls(by_key, len(keys))
 
+    def holds(self, keys: Integers) -> Mask:
+        return np.logical_and(keys < len(self.by_key), self.by_key.take(keys, mode="clip"))
+
 
 class _Part(NamedTuple):
     segment: Segment

@@ -30,6 +30,9 @@ def command(
     image_vector_field: Annotated[
         str | None, typer.Option(help="Where documents bring vectors of their pictures.")
     ] = None,
+    reranker: Annotated[
+        str | None, typer.Option(help="A cross-encoder that reorders the top hits.")
+    ] = None,
     off: Annotated[
         bool, typer.Option("--off", help="Turn it off, and delete the vectors.")
     ] = False,
@@ -47,6 +50,7 @@ def command(
         passage_tokens=passage_tokens,
         vector_field=vector_field,
         image_vector_field=image_vector_field,
+        reranker=reranker,
     )
     with progress_bars() as bars, dotori.open(folder, create=False, progress=bars) as collection:
         report = collection.embed(off=off, **options)

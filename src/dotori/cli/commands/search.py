@@ -2,6 +2,7 @@
 
 import html
 import re
+from dataclasses import astuple
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -42,7 +43,11 @@ def command(
     group_by: Annotated[str | None, _option("Show one hit for each value.", "FIELD")] = None,
     match: Annotated[str | None, _option("any or all of the words.", "MODE")] = None,
     syntax: Annotated[str | None, _option("plain turns operators off.", "MODE")] = None,
-    strategy: Annotated[str | None, _option("default, keyword, bm25 or tfidf.", "NAME")] = None,
+    strategy: Annotated[
+        str | None, _option("default, keyword, hybrid, semantic, rrf, bm25 or tfidf.", "NAME")
+    ] = None,
+    semantic_weight: Annotated[float | None, _option("Meaning's share, from 0 to 1.", "W")] = None,
+    passages: Annotated[bool, typer.Option("--passages", help="Show the best passages.")] = False,
     user: Annotated[str | None, _option("Who is searching.", "ID")] = None,
     typos: Annotated[bool, typer.Option(help="Respell words that no document holds.")] = True,
     prefix: Annotated[bool, typer.Option("--prefix", help="Complete the last word.")] = False,
@@ -65,6 +70,8 @@ def command(
         match=match,
         syntax=syntax,
         strategy=strategy,
+        semantic_weight=semantic_weight,
+        passages=passages,
         user=user,
         typos=typos,
         prefix=prefix,
@@ -114,7 +121,10 @@ def _print_hit(rank: int, hit: "Hit", title_field: str) -> None:
         say(f"    {hit.url}")
     if hit.lines:
         say(f"    lines {', '.join(map(str, hit.lines))}")
-    for field, passage in highlights.items():
+    if hit.passage:
+        _, field, start, end, section = astuple(hit.passage)
+        say(f"    {section or field} [{start:,}:{end:,}]: {' '.join(hit.passage.text.split())}")
+    for field, passage in () if hit.passage else highlights.items():
         out.print(Text.assemble((inert(f"    {field}: "), "dim"), _styled(passage)), soft_wrap=True)
     for line in str(hit.explanation or "").splitlines():
         say(f"    {line}")

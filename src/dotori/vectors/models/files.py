@@ -1,6 +1,7 @@
 """Find a model's files: in a folder, in Hugging Face's cache, or else by downloading them."""
 
 import logging
+from os.path import isdir
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,7 @@ _DESCRIPTIONS = ["*config*.json", "modules.json", TOKENIZER]
 class ModelFiles:
     def __init__(self, name: str) -> None:
         self.name = name
-        self.folder = Path(name) if Path(name).is_dir() else _cached(name) or _download(name)
+        self.folder = Path(name) if isdir(name) else _cached(name) or _download(name)  # noqa: PTH112
         weights = _weights_in(self.folder)
         if not weights or not (self.folder / TOKENIZER).is_file():
             raise ModelUnavailable(
