@@ -86,6 +86,7 @@ def test_korean_headers_and_types_need_no_options(track, collection):
         "item,date,time\na,20240131,09:00:00\n",
         "item,timestamp\na,20240131090000\n",
         "item,timestamp\na,1706691600000\n",
+        "item,OrderDate\na,45322.375\n",
     ],
 )
 def test_times_are_read_as_logs_write_them(track, collection, text):

@@ -15,7 +15,7 @@ from dotori.model.errors import InvalidRequest, Problem, did_you_mean
 from dotori.model.events import EventType
 from dotori.model.protocols import Progress
 from dotori.model.settings import FieldName
-from dotori.model.values import is_whole_day
+from dotori.model.values import SECONDS_PER_DAY, is_whole_day
 from dotori.tables import ReadOptions, ignore, open_table
 from dotori.tables.typed import TypedTable
 
@@ -25,6 +25,9 @@ _ID_ROLES = ("item", "user", "basket")
 _NO_VALUE = frozenset(["NULL", "null", "NaN", "nan", "N/A", "#N/A", "NA", "None", "\\N", "-"])
 _WHOLE_FLOAT = re.compile(r"(0|[1-9][0-9]*)\.0")
 _PACKED_DATE = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)(\d{6})?")
+_DATE_NAME = re.compile("date|날짜|일[시자]?$", re.IGNORECASE)
+_SERIAL_EPOCH = 25_569
+"""A spreadsheet's number for 1 January 1970. It saves dates so if their format is lost."""
 _CLOCK = re.compile(r"\d\d?:\d\d(:\d\d)?")
 
 
@@ -67,6 +70,7 @@ class EventFile:
         context = filter(is_context, others) if named is None else map(self._require, named)
         self._context = {_context_name(column): column for column in context}
         self._clock = next((c for c in others if c.lower() in ("time", "시간", "시각")), None)
+        self._is_date_column = bool(_DATE_NAME.search(self.columns.get("timestamp", "")))
         self._type_named = lru_cache(lambda name: request.types.get(name) or type_named(name))
         if "user" not in self.columns:
             self.table.note("No column names the user, so all are guests. See --user-field.")
@@ -99,6 +103,8 @@ class EventFile:
         name = event.get("type")
         event["type"] = self._request.type if name is None else self._type_named(str(name))
         if (moment := event.get("timestamp")) is not None:
+            if self._is_date_column and isinstance(moment, int | float) and 2e4 <= moment < 6e4:
+                moment = round((moment - _SERIAL_EPOCH) * SECONDS_PER_DAY)
             event["timestamp"] = _whole_time(moment, self._clock and fields.get(self._clock))
         price, quantity = event.pop("price", None), event.get("quantity")
         if event.get("value") is None and isinstance(price, int | float):

@@ -15,9 +15,12 @@ from dotori.model.errors import DotoriError
 from dotori.model.event_settings import EventSettings
 from dotori.model.events import CART, CLICK, PURCHASE
 from dotori.model.values import SECONDS_PER_DAY
+from dotori.store.events.schema import digest_of
 from dotori.store.events.store import EventStore
 
 FLUSH_SECONDS = 1.0
+ERASURE_SECONDS = 600
+"""How long an erased user's digest is kept, to refuse requests that were still on their way."""
 MAX_WAITING = 100_000
 """While the file is busy or the disk full, older requests than these are dropped."""
 
@@ -117,6 +120,12 @@ class RequestLog:
 
     def _write(self, requests: list[Shown]) -> None:
         with self._events.database.writing() as connection:
+            if erased := dict(connection.execute("SELECT digest, timestamp FROM erasures")):
+                requests = [
+                    r for r in requests if r.timestamp > erased.get(digest_of(r.user or ""), 0)
+                ]
+                forgotten = time.time() - ERASURE_SECONDS
+                connection.execute("DELETE FROM erasures WHERE timestamp < ?", [forgotten])
             connection.executemany(
                 "INSERT OR IGNORE INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 filter(None, map(_row, requests)),

@@ -4,6 +4,8 @@ import sqlite3
 from collections.abc import Iterable
 from typing import Literal
 
+from xxhash import xxh3_64_hexdigest
+
 EVENTS_FILE = "events.sqlite"
 
 NameTable = Literal["users", "items", "baskets", "contexts"]
@@ -39,8 +41,14 @@ MIGRATIONS = [
         "CREATE INDEX requests_by_age ON requests (timestamp)",
         "CREATE INDEX requests_by_trial ON requests (trial) WHERE trial IS NOT NULL",
         "CREATE TABLE trials (item TEXT PRIMARY KEY, shown INTEGER NOT NULL) WITHOUT ROWID",
-    ]
+    ],
+    # Another process may still hold requests of a user who has just been erased.
+    ["CREATE TABLE erasures (digest TEXT PRIMARY KEY, timestamp REAL NOT NULL)"],
 ]
+
+
+def digest_of(user: str) -> str:
+    return xxh3_64_hexdigest(user.encode(errors="replace"))
 
 
 def key_of(connection: sqlite3.Connection, table: NameTable, name: str) -> int | None:

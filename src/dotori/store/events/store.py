@@ -1,6 +1,7 @@
 """The store of events, in SQLite."""
 
 import sqlite3
+import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +15,7 @@ from dotori.model.event_arrays import EventArrays, RatingScale
 from dotori.model.event_settings import EventSettings
 from dotori.store.database import Database
 from dotori.store.events import reading, writing
-from dotori.store.events.schema import EVENTS_FILE, MIGRATIONS, key_of, names_of
+from dotori.store.events.schema import EVENTS_FILE, MIGRATIONS, digest_of, key_of, names_of
 
 EVENTS_PER_READ = 200_000
 
@@ -110,6 +111,8 @@ class EventStore:
             connection.execute("PRAGMA secure_delete = ON")
             events = writing.remove(connection, _OF_USER, user)
             requests = connection.execute("DELETE FROM requests WHERE user = ?", [user]).rowcount
+            erasure = digest_of(user), time.time()
+            connection.execute("INSERT OR REPLACE INTO erasures VALUES (?, ?)", erasure)
         with self.database.reading() as connection:
             connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         return events, requests
