@@ -68,3 +68,23 @@ def test_buy_again_lists_what_was_kept_by_number_of_orders(collection):
         ("rice", "You bought this before"),
     ]
     assert collection.buy_again("stranger").total == 0
+
+
+@pytest.mark.parametrize("kind", ["vector_field", "image_vector_field"])
+def test_supplied_vectors_find_what_shares_no_word(collection, kind):
+    vectors = {"tent": [1, 0, 0], "tarp": [0.9, 0.2, 0], "pan": [0, 1, 0], "lamp": [-1, 0, 0.2]}
+    collection.add({"id": id, "title": id, "vector": vector} for id, vector in vectors.items())
+    with pytest.raises(dotori.DotoriError, match="no image vectors"):
+        collection.similar("tent", strategy="image")
+    collection.embed(**{kind: "vector"})
+    assert ids(collection.similar("tent")) == ["tarp", "pan", "lamp"]
+    assert ids(collection.similar("tent", filter="title = 'lamp'", limit=1)) == ["lamp"]
+    assert ids(collection.recommend(history=["tent"], limit=1)) == ["tarp"]
+
+
+def test_diversity_goes_by_vectors_where_there_are_any(collection):
+    vectors = {"pan": [0, 1], "tarp": [1, 0.1], "tent": [1, 0]}
+    collection.add({"id": id, "vector": vector} for id, vector in vectors.items())
+    collection.embed(vector_field="vector")
+    collection.configure({"recommend": {"diversity": 0.5}})
+    assert ids(collection.recommend()) == ["tent", "pan", "tarp"]
