@@ -82,7 +82,7 @@ class BatchAnalyzer:
             for position, spelling in enumerate(parts):
                 self._add_spelling(number, spelling, position)
             if joined:
-                self._add_spelling(number, joined, 0)
+                self._tokens.extend((self._term_number(self._analyzer.stem(joined)), 0))
             self._chunks.extend((first, len(parts) + bool(joined), len(parts), len(parts)))
             return
         width = length = 0
@@ -117,7 +117,8 @@ class BatchAnalyzer:
 def _real_words(word: Word) -> Iterator[tuple[str, str]]:
     """Each with a term. 김치찌개를 gives itself, 김치찌개, 김치 and 찌개."""
     if not is_hangul(word.text):
-        yield from ((t.spelling, t.term) for t in word.tokens if t.spelling.isalpha())
+        written = (token for token in word.tokens if token.kind is not Kind.JOINED)
+        yield from ((token.spelling, token.term) for token in written if token.spelling.isalpha())
     elif grams := word.of_kind(Kind.GRAM):
         yield to_jamo(word.text), grams[-1].term
         parts = word.of_kind(Kind.WORD)

@@ -9,6 +9,8 @@ class Strategy:
     formula: Literal["bm25f", "bm25", "tfidf"]
     bigram_weight: float = 0.0
     """Of a Hangul bigram, against 1 for a morpheme."""
+    ending_weight: float = 1.0
+    """Of a bigram that reaches into a particle or an ending, against the other bigrams."""
     joined_weight: float = 1.0
     """Of `email` in a search for `e-mail`. A code's joined form always has weight 1."""
     stop_weight: float = 1.0
@@ -27,6 +29,7 @@ class Strategy:
 KEYWORD = Strategy(
     "bm25f",
     bigram_weight=0.5,
+    ending_weight=0.5,
     joined_weight=0.5,
     stop_weight=0.1,
     proximity=True,

@@ -2,21 +2,23 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import Literal, NamedTuple
 
-from dotori.analysis import Analyzer, Kind, Word
+from dotori.analysis import Analyzer, Word
 from dotori.analysis.hangul import is_hangul, to_jamo
 from dotori.model.conditions import Condition
 from dotori.model.retrieval import Snapshot
 from dotori.query.prefixes import completions, unfinished
-from dotori.query.readings import reading_condition, sole_term
+from dotori.query.readings import reading_condition, sole_term, terms_of
 from dotori.query.synonyms import Thesaurus
 from dotori.query.syntax import Text
 
 RESPELLED_WEIGHT = 0.7
 """Keeps a word that was guessed below one that was typed."""
 
+# Two words are also sought as one if that is written this often, against the rarer of the two.
+_USUAL_SHARE = 0.2
 _LETTERS_AND_DIGITS = re.compile(r"([a-z]{2,})([0-9]+)|([0-9]+)([a-z]{2,})")
 
 
@@ -82,8 +84,8 @@ class Chooser(NamedTuple):
         return found
 
     def _with(self, choice: Choice, others: Sequence[str], field: str | None) -> Choice:
-        typed = _terms_of(choice.words)
-        readings = [r for r in map(self.analyzer.words, others) if r and _terms_of(r) != typed]
+        typed = terms_of(choice.words)
+        readings = [r for r in map(self.analyzer.words, others) if r and terms_of(r) != typed]
         return choice._replace(
             terms=[term for reading in readings if (term := sole_term(reading))],
             readings=[reading for reading in readings if not sole_term(reading)],
@@ -96,13 +98,14 @@ class Chooser(NamedTuple):
         found = {
             place: text
             for place, _, _, text in pairs
-            if _LETTERS_AND_DIGITS.fullmatch(text)
-            and self.snapshot.terms_between(text, f"{text} ")
+            if _LETTERS_AND_DIGITS.fullmatch(text) and self.snapshot.terms_between(text, f"{text} ")
         }
         if pairs := [pair for pair in pairs if _may_be_one_word(pair[1], pair[2])]:
-            counts = self.snapshot.vocabulary.counts([to_jamo(text) for *_, text in pairs])
-            for (place, a, b, text), count in zip(pairs, counts, strict=True):
-                if count and _terms_of(self.analyzer.words(text)) != _terms_of([a, b]):
+            count = self.snapshot.vocabulary.counts
+            joined = count([to_jamo(text) for *_, text in pairs])
+            for (place, a, b, text), together in compress(zip(pairs, joined, strict=True), joined):
+                usual = together >= _USUAL_SHARE * min(count([to_jamo(a.text), to_jamo(b.text)]))
+                if usual and terms_of(self.analyzer.words(text)) != terms_of([a, b]):
                     found[place] = text
         return found
 
@@ -111,7 +114,3 @@ def _may_be_one_word(first: Word, second: Word) -> bool:
     if is_hangul(first.text):
         return is_hangul(second.text)
     return (first.text + second.text).isalpha() and not (first.stop or second.stop)
-
-
-def _terms_of(words: Sequence[Word]) -> list[str]:
-    return [part.term for word in words for part in word.of_kind(Kind.WORD) or word.tokens]

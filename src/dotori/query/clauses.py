@@ -62,6 +62,8 @@ class Clauses:
                 weight = strategy.stop_weight if word.stop and weak_stops else 1.0
                 if token.kind is Kind.GRAM:
                     weight *= strategy.bigram_weight
+                    if not word.stop and token.end > word.of_kind(Kind.WORD)[-1].end:
+                        weight *= strategy.ending_weight
                 elif token.kind is Kind.JOINED and token.term.isalpha():
                     weight *= strategy.joined_weight
                 if weight and token.kind is not Kind.PIECE:
@@ -72,7 +74,11 @@ class Clauses:
     def _pooled(self, choice: Choice, own: str | None, field: str | None) -> Terms:
         """One clause for a term and its alternatives. The idf of a rare one cannot take over."""
         mine = [own] if own else []
-        terms = list(dict.fromkeys([*choice.terms, *mine] if choice.kind == "prefix" else [*mine, *choice.terms]))
+        terms = list(
+            dict.fromkeys(
+                [*choice.terms, *mine] if choice.kind == "prefix" else [*mine, *choice.terms]
+            )
+        )
         if choice.kind in ("synonym", "joined"):
             idfs = dict(zip(terms, self._idfs([Terms((t,), field) for t in terms]), strict=True))
             terms.sort(key=idfs.__getitem__)

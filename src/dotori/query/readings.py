@@ -21,14 +21,20 @@ def word_condition(word: Word, field: str | None) -> Condition:
     return any_of(ways)
 
 
-def syllable_condition(word: Word) -> Condition:
-    """All the syllables of a Hangul word in a row, particles included."""
-    return _in_a_row([(gram, gram.position) for gram in word.of_kind(Kind.GRAM)], None)
+def syllable_condition(word: Word, syllables: int) -> Condition:
+    """So many of a Hangul word's first syllables, in a row."""
+    grams = word.of_kind(Kind.GRAM)[: max(syllables - 1, 1)]
+    return _in_a_row([(gram, gram.position) for gram in grams], None)
 
 
 def reading_condition(words: Sequence[Word], field: str | None) -> Condition:
     """For words that stand in for others. Several of them count only as a phrase."""
     return phrase_condition(words, field) if words[1:] else word_condition(words[0], field)
+
+
+def terms_of(words: Sequence[Word]) -> list[str]:
+    """Equal for two texts that differ only in spacing, inflection or particles."""
+    return [part.term for word in words for part in word.of_kind(Kind.WORD) or word.tokens]
 
 
 def sole_term(words: Sequence[Word]) -> str | None:

@@ -6,7 +6,7 @@ from dotori.model.scope import Visible
 from dotori.model.settings import Settings
 from dotori.model.strategies import Strategy
 
-TITLE_WEIGHT = 2.0
+TITLE_WEIGHT = 3.0
 
 
 def scoring_for(settings: Settings, strategy: Strategy, visible: Visible) -> Scoring:

@@ -11,7 +11,10 @@ from dotori.query.spelling.slips import slip_cost
 
 _MISSING_SPACE = 10.0
 _UNSEEN_COMPOUND = 2.0
-_PARTICLE = re.compile("(?:에서|에게|으로|부터|까지|[은는이가을를의에로와과도만])$")
+
+PARTICLE = re.compile(
+    "들?(?:에서|에게|으로|부터|까지|보다|이?란|인가요?|[은는이가을를의에로와과도만]){1,2}$"
+)
 
 
 def edits_allowed(word: str, typos: Typos) -> int:
@@ -20,18 +23,29 @@ def edits_allowed(word: str, typos: Typos) -> int:
 
 
 def near(lexicon: Lexicon, word: str, edits: int) -> Iterator[Guess]:
-    """A Korean word may also carry a particle that no document puts after it."""
-    yield from _near_stem(lexicon, word, "", edits)
-    if particle := _PARTICLE.search(word):
-        yield from _near_stem(lexicon, word[: particle.start()], particle[0], edits)
+    """A Korean word may carry a particle that no document puts after it. That is no slip."""
+    particle = PARTICLE.search(word, 1)
+    stem = word[: particle.start()] if particle else word
+    for guess in _near_stem(lexicon, word, "", edits):
+        if not (particle and guess.text.startswith(stem) and _is_particle(guess.text[len(stem) :])):
+            yield guess
+    if particle:
+        yield from _near_stem(lexicon, stem, particle[0], edits)
+
+
+def _is_particle(ending: str) -> bool:
+    return not ending or bool(PARTICLE.fullmatch(ending))
 
 
 def _near_stem(lexicon: Lexicon, stem: str, ending: str, edits: int) -> Iterator[Guess]:
     if edits_allowed(stem, lexicon.typos) >= edits:
         typed = to_jamo(stem)
         for meant, count in lexicon.gather(lambda words: words.near(typed, edits)).items():
-            if meant != typed:
-                yield Guess(from_jamo(meant) + ending, count, slip_cost(meant, typed))
+            text = from_jamo(meant)
+            if meant != typed and not (
+                ending and text[:-1] == stem[: len(text) - 1] and _is_particle(text[-1])
+            ):
+                yield Guess(text + ending, count, slip_cost(meant, typed))
 
 
 def split(lexicon: Lexicon, word: str) -> Iterator[Guess]:
@@ -47,6 +61,8 @@ def split(lexicon: Lexicon, word: str) -> Iterator[Guess]:
     counts = dict(zip(pieces, lexicon.counts(pieces), strict=True))
     for way in ways:
         known = [counts[piece] for piece in way if counts[piece]]
+        if _is_particle(way[-1]):
+            continue
         if len(known) == len(way):
             yield Guess(" ".join(way), min(known), _MISSING_SPACE * (len(way) - 1))
         elif is_hangul(word) and len(way) == 2 and known:

@@ -1,17 +1,17 @@
 """Choose among the guesses for a word, by their likelihood and by the query's other words."""
 
 from collections.abc import Iterator, Sequence
-from dotori.model.lazy import lazy
 from itertools import islice
 from typing import NamedTuple
 from unicodedata import normalize
 
 from dotori.analysis import Analyzer
-from dotori.analysis.hangul import to_jamo
+from dotori.analysis.hangul import is_hangul, to_jamo
 from dotori.analysis.normal import fold
 from dotori.model.conditions import Condition, all_of
+from dotori.model.lazy import lazy
 from dotori.model.retrieval import Candidates, Matches
-from dotori.query.readings import word_condition
+from dotori.query.readings import terms_of, word_condition
 from dotori.query.spelling import edits, korean
 from dotori.query.spelling.guess import Guess, Lexicon, ranked
 from dotori.query.spelling.suspects import Suspect
@@ -27,8 +27,8 @@ _CONTEXT_WORTH = 5.0
 
 # A sentence often has a right word that no document holds, and that lies near some other word.
 _SENTENCE_WORDS = 4
-_SAFE_LETTERS = 8
-_NEEDED_SUPPORT = 0.8
+_NAME_DOUBT = 4.0
+_NEEDED_SURPLUS = 2.5
 
 
 class Respelling(NamedTuple):
@@ -68,8 +68,10 @@ class Speller:
     def respell(self, query: str, suspect: Suspect, words: int, typing: bool) -> Respelling | None:
         typed = normalize("NFC", query[suspect.start : suspect.end])
         for guesses in rounds_of_guesses(self._lexicon, typed, typing):
-            found = self._found(guesses, suspect.field)
-            if words >= _SENTENCE_WORDS and len(self._context.keys):
+            if suspect.has_known_parts:
+                guesses = [guess for guess in guesses if guess.cost <= _LIKELY_COST]
+            found = self._found(typed, guesses, suspect.field)
+            if found and words >= _SENTENCE_WORDS and len(self._context.keys):
                 found = [(g, c) for g, c in found if self._is_beyond_doubt(typed, g, c)]
             if len(found) > 1 and words > 1:
                 found.sort(key=lambda f: -f[0].likelihood - _CONTEXT_WORTH * self._support(f[1]))
@@ -78,7 +80,9 @@ class Speller:
                 return Respelling(suspect.start, suspect.end, best, others)
         return None
 
-    def _found(self, guesses: list[Guess], field: str | None) -> list[tuple[Guess, Condition]]:
+    def _found(
+        self, typed: str, guesses: list[Guess], field: str | None
+    ) -> list[tuple[Guess, Condition]]:
         """The likeliest guesses that this reader's documents hold, and those not far behind."""
         found: list[tuple[Guess, Condition]] = []
         for guess in islice(guesses, _MOST_VERIFIED):
@@ -87,14 +91,20 @@ class Speller:
                 break
             words = self._analyzer.words(guess.text)
             condition = all_of(word_condition(word, field) for word in words)
+            if is_hangul(typed) and terms_of(words) == terms_of(self._analyzer.words(typed)):
+                continue
             if words and (self._thesaurus.at(words, 0)[0] or self._matches.exists(condition)):
                 found.append((guess, condition))
         return found
 
     def _is_beyond_doubt(self, typed: str, guess: Guess, condition: Condition) -> bool:
-        plain = guess.cost <= korean.ON_PURPOSE and len(to_jamo(typed)) > 3
-        long = guess.cost <= _LIKELY_COST and len(to_jamo(typed)) >= _SAFE_LETTERS
-        return plain or long or self._support(condition) >= _NEEDED_SUPPORT
+        """The longer a word, the less likely it is to lie near another by chance."""
+        if guess.cost <= korean.ON_PURPOSE:
+            return len(to_jamo(typed)) > 3
+        # A syllable says about as much as two letters do, and capitals suggest a name.
+        letters = 2 * len(edits.PARTICLE.sub("", typed)) if is_hangul(typed) else len(typed)
+        surplus = letters - guess.cost - _NAME_DOUBT * (typed[1:] != typed[1:].lower())
+        return surplus + _CONTEXT_WORTH * self._support(condition) ** 2 >= _NEEDED_SURPLUS
 
     def _support(self, condition: Condition) -> float:
         """How well the best document that holds a guess matches the other words, from 0 to 1."""

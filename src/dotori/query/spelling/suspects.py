@@ -11,6 +11,7 @@ from dotori.analysis.hangul import is_hangul, morpheme_spans
 from dotori.model.conditions import Condition, any_of
 from dotori.query.planner import Part
 from dotori.query.readings import syllable_condition, word_condition
+from dotori.query.spelling.edits import PARTICLE
 
 LONGEST_WORD = 30
 
@@ -21,6 +22,8 @@ class Suspect(NamedTuple):
     start: int
     end: int
     field: str | None
+    has_known_parts: bool = False
+    """Whether documents hold each of its morphemes, though not together as they stand here."""
 
 
 class Evidence(NamedTuple):
@@ -34,26 +37,28 @@ class Evidence(NamedTuple):
 def suspects(parts: Sequence[Part], evidence: Evidence) -> Iterator[Suspect]:
     """Phrases, numbers and codes stay exact, and so does a word with a synonym or a completion."""
     for run in _runs(parts):
-        start, end, text, choice, *_ = run[-1]
-        word = choice.words[0]
+        _, end, text, choice, *_ = run[-1]
+        word, suspect = choice.words[0], Suspect(run[0].start, end, text.field)
+        if text.quoted or text.prefix or choice.kind in ("synonym", "joined"):
+            continue
         if (
-            text.quoted
-            or choice.kind in ("synonym", "joined")
-            or (text.prefix and choice.kind == "prefix")
+            not word.text.isalpha()
+            or _UNSPACED.match(word.text)
+            or end - run[0].start > LONGEST_WORD
         ):
             continue
-        if not word.text.isalpha() or end - run[0].start > LONGEST_WORD:
+        if len(run) > 1:
+            yield suspect
+        elif (choice.conditions and evidence.exists(any_of(choice.conditions))) or (
+            word.stop and (len(parts) > 1 or not is_hangul(word.text))
+        ):
             continue
-        if len(run) > 1 or len(choice.words) > 1:
-            known = len(run) == 1 and evidence.exists(any_of(choice.conditions))
-        elif word.stop and (len(parts) > 1 or not is_hangul(word.text)):
-            known = True
-        else:
-            known = _is_known(word, evidence) or (
-                bool(choice.conditions) and evidence.exists(any_of(choice.conditions))
-            )
-        if not known:
-            yield Suspect(run[0].start, end, text.field)
+        elif word.tokens[-1].kind is Kind.GRAM and len(choice.words) == 1:
+            held = [evidence.holds(part.term) for part in word.of_kind(Kind.WORD)] or [False]
+            if not _is_known_korean(word, all(held), evidence):
+                yield suspect._replace(has_known_parts=all(held))
+        elif len(choice.words) > 1 or not evidence.holds(word.tokens[0].term):
+            yield suspect
 
 
 def _runs(parts: Sequence[Part]) -> list[list[Part]]:
@@ -72,15 +77,14 @@ def _is_korean(part: Part) -> bool:
     return is_hangul(part.choice.words[0].text)
 
 
-def _is_known(word: Word, evidence: Evidence) -> bool:
-    if word.tokens[-1].kind is not Kind.GRAM:
-        # A pair of Chinese or Japanese characters is no word to respell.
-        return evidence.holds(word.tokens[0].term) or bool(_UNSPACED.match(word.text))
-    parts = word.of_kind(Kind.WORD)
-    # MeCab spells what it does not know with scraps, and some document holds each of those.
-    if len(word.text) > 1 and any(end - start == 1 for start, end in morpheme_spans(word)):
-        is_verb = len(parts) == 1 and len(word.text) > 2 and word.text[-1] in "다요고는나까"
-        return evidence.exists(word_condition(word, None) if is_verb else syllable_condition(word))
-    if parts and all(evidence.holds(part.term) for part in parts):
-        return True
-    return evidence.exists(word_condition(word, None))
+def _is_known_korean(word: Word, parts_are_held: bool, evidence: Evidence) -> bool:
+    """MeCab spells what it does not know with one-syllable scraps, and documents hold those."""
+    spans = morpheme_spans(word)
+    if not any(end - start == 1 for start, end in spans):
+        return parts_are_held or evidence.exists(word_condition(word, None))
+    ending = word.text[spans[-1][1] :]
+    if PARTICLE.fullmatch(ending):
+        if parts_are_held and len(spans) == 1:
+            return True
+        return evidence.exists(syllable_condition(word, spans[-1][1]))
+    return evidence.exists(syllable_condition(word, len(word.text)))
