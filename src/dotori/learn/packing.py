@@ -1,4 +1,4 @@
-"""A funnel as JSON and a set of flat arrays. Unpacking makes only the types that are listed here."""
+"""A funnel as JSON and flat arrays. Unpacking makes only the types that are listed here."""
 
 from dataclasses import fields, is_dataclass
 from typing import Any

@@ -84,7 +84,8 @@ def _top(example: Example, base: Ranker) -> Example:
 
 
 def forest_of(booster: Any) -> Forest:
-    roots, depths, nodes = [], [], []
+    roots, depths = [], []
+    nodes: list[tuple[int, float, int, float]] = []
     for tree in booster.dump_model()["tree_info"]:
         roots.append(first := len(nodes))
         queue = [(tree["tree_structure"], 0)]
@@ -107,7 +108,7 @@ def forest_of(booster: Any) -> Forest:
     )
 
 
-def _rounded_down(threshold: float) -> np.float32:
+def _rounded_down(threshold: float) -> float:
     """To single precision, in such a way that every feature value stays on its side."""
     single = np.float32(threshold)
-    return np.nextafter(single, np.float32(-np.inf)) if float(single) > threshold else single
+    return float(np.nextafter(single, -np.inf) if float(single) > threshold else single)

@@ -18,15 +18,16 @@ class Biases:
     """The baseline: the mean, plus an item's and a user's shrunken distances from it."""
 
     def __init__(self, evidence: Evidence) -> None:
-        rated = ~np.isnan(evidence.pairs.ratings)
-        users, items, _, _, _, ratings = (column[rated] for column in evidence.pairs)
+        pairs = evidence.pairs
+        rated = ~np.isnan(pairs.ratings)
+        users, items, ratings = pairs.users[rated], pairs.items[rated], pairs.ratings[rated]
         self._mean, self._range = ratings.mean(), (ratings.min(), ratings.max())
         residuals, of_users = ratings - self._mean, np.zeros(users.max() + 1)
         for _ in range(5):
             totals = evidence.by_item(items, residuals - of_users[users])
             self._of_items = totals / (evidence.by_item(items) + PRIOR_RATINGS)
-            totals = np.bincount(users, residuals - self._of_items[items])
-            of_users = totals / (np.bincount(users) + PRIOR_RATINGS)
+            sums = np.bincount(users, residuals - self._of_items[items])
+            of_users = sums / (np.bincount(users) + PRIOR_RATINGS)
 
     def predict(self, history: History, keys: Keys) -> Scores:
         residuals = history.ratings - self._mean - self._of_items[history.items]

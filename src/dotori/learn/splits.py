@@ -1,6 +1,7 @@
 """Hide some of a log, so that models fitted to the rest can be tried on it."""
 
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -46,10 +47,11 @@ def time_splits(events: Interactions) -> list[Split]:
     times = np.fmax(events.times, -np.inf)
     shares = 1 - HELD_OUT * np.arange(MOST_WINDOWS + 1)
     cuts = np.unique(np.quantile(times, shares, method="lower"))[::-1]
-    splits, cases = [], 0
-    for end, start in zip(cuts, cuts[1:], strict=False):
+    splits: list[Split] = []
+    cases = 0
+    for end, start in pairwise(cuts):
         split = Split("time", times <= start, (start < times) & (times <= end))
-        returning = len(_returning(events, split))
+        returning = _returning(events, split)
         if returning < ENOUGH_USERS or (len(splits) > 1 and cases >= MOST_CASES):
             break
         splits.append(split)
@@ -80,7 +82,7 @@ def cases_of(past: Interactions, future: Interactions, most: int = MOST_CASES) -
     users, firsts = np.unique(future.users[order], return_index=True)
     returning = np.flatnonzero(np.isin(users, before.users))
     for chosen in np.random.default_rng(0).permutation(returning):
-        user, opening = users[chosen], order[firsts[chosen]]
+        user, opening = users[chosen], int(order[firsts[chosen]])
         mine, later = (slice(*np.searchsorted(p.users, [user, user + 1])) for p in (before, after))
         history = History._make(column[mine] for column in before[1:])
         items, ratings = after.items[later], after.ratings[later]
@@ -115,9 +117,9 @@ def _visit(history: History, events: Interactions, row: int) -> Visit:
     return Visit(history, context, None if np.isnan(time := events.times[row]) else float(time))
 
 
-def _returning(events: Interactions, split: Split) -> Keys:
+def _returning(events: Interactions, split: Split) -> int:
     users = np.intersect1d(events.users[split.past], events.users[split.future])
-    return users[users != NONE].astype(np.int64)
+    return int(np.count_nonzero(users != NONE))
 
 
 def _codes(users: Codes, items: Keys) -> Keys:

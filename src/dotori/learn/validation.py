@@ -54,7 +54,7 @@ class Validator:
         cases = list(cases_of(past, self.subset(latest.future)))
         if latest.method == "time":
             judged, spare = cases[:VALIDATED_CASES], []
-        else:  # With no time to split by, the rankers learn from other users than they are tried on.
+        else:  # With no time to split by, the rankers learn from the users that are not judged.
             share = min(VALIDATED_CASES, max(ENOUGH_USERS, len(cases) // 2))
             judged, spare = cases[:share], cases[share:]
         if (users := sum(len(case.wanted) > 0 for case in judged)) < ENOUGH_USERS:

@@ -34,7 +34,7 @@ class Candidates(NamedTuple):
         order = order[scores[order] > 0]
         return cls(keys[order], (scores[order] / scores.max(initial=0)).clip(LEAST_SCORE), explain)
 
-    def then(self, others: Self) -> Self:
+    def then(self, others: "Candidates") -> "Candidates":
         """These, followed by others that score lower."""
         if not len(self.keys) or not len(others.keys):
             return self if len(self.keys) else others
@@ -45,9 +45,7 @@ class Candidates(NamedTuple):
             return [next(first if is_mine else rest) for is_mine in mine]
 
         lower = (others.scores * self.scores[-1] / 2).clip(LEAST_SCORE)
-        return self._make(
-            (np.append(self.keys, others.keys), np.append(self.scores, lower), explain)
-        )
+        return Candidates(np.append(self.keys, others.keys), np.append(self.scores, lower), explain)
 
     def causes(self, keys: ArrayLike) -> list[Cause]:
         """For some of `keys`. Causes are worked out only for the hits that are shown."""

@@ -22,6 +22,7 @@ def _voice(feature: str) -> str:
 
 _SPEAKS_FOR = np.array([[_voice(name) == v for name in FEATURES] for v in _VOICES], np.float32)
 _OWN_FEATURE = [FEATURES.index(voice) for voice in _VOICES]
+_IS_SPECIFIC = np.array([[voice not in ("popular", "trending")] for voice in _VOICES])
 _POPULAR, _TRENDING = _VOICES.index("popular"), _VOICES.index("trending")
 
 
@@ -47,6 +48,8 @@ def causes_of_ranked(
         credits[_TRENDING] = -np.inf
     has_say = shown[_OWN_FEATURE] > 0
     has_say[[_POPULAR, _TRENDING]] = hearing.opinions["popular"].scores(keys) > 0
+    # A model that did not lift a hit is named only if nothing else can be.
+    credits -= 1_000 * (_IS_SPECIFIC & (credits <= 0))
     winners = np.where(has_say, credits, -np.inf).argmax(axis=0)
     causes: dict[int, Cause] = {}
     for winner in set(winners.tolist()):

@@ -28,7 +28,7 @@ def _age(evidence: Evidence) -> Scores:
     """Of the item's first event."""
     ages = np.zeros(evidence.size, np.float32)
     np.maximum.at(ages, *evidence.votes)
-    return np.log(ages + 0.01)
+    return np.log(ages + np.float32(0.01))
 
 
 def _regulars(evidence: Evidence) -> Scores:
@@ -80,4 +80,5 @@ def _means(evidence: Evidence, items: Keys, values: Scores) -> Scores:
     """Each item's mean of positive values, as the log of its ratio to the mean of all."""
     mean = (values.sum() / max(len(values), 1)) or 1
     totals = evidence.by_item(items, values / mean) + PRIOR_COUNT
-    return np.log(totals / (evidence.by_item(items) + PRIOR_COUNT))
+    ratios: Scores = np.log(totals / (evidence.by_item(items) + PRIOR_COUNT))
+    return ratios

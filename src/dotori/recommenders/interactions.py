@@ -92,9 +92,9 @@ class Interactions(NamedTuple):
             {field: _labels(log, field) for field, _ in fields.most_common(MOST_CONTEXT_FIELDS)},
         )
 
-    def take(self, rows: Keys | Mask | slice) -> Self:
+    def take(self, rows: Keys | Mask | slice) -> "Interactions":
         contexts = {name: Labels(codes[rows], of) for name, (codes, of) in self.contexts.items()}
-        return self._make([*(column[rows] for column in self[:-1]), contexts])
+        return Interactions._make([*(column[rows] for column in self[:-1]), contexts])
 
     def chronology(self) -> Keys:
         """The rows from first to last. Undated events come first, and ties keep their order."""

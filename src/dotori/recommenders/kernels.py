@@ -75,7 +75,8 @@ def multiply_pruned(
                 column = right.columns[entry]
                 touched[count] = column
                 count += totals[column] == 0
-                totals[column] += weight * right.values[entry]
+                # A total must never stay 0, or its column would be listed again.
+                totals[column] += max(weight * right.values[entry], 1e-30)
         for place in range(count):
             if touched[place] != row:
                 size = _offer(heap, size, totals, touched[place])

@@ -70,12 +70,12 @@ class Filtered(Opinion):
         return ranked(reached, self.scores(reached), count)
 
     def scores(self, keys: Keys) -> Scores:
-        smooth = self._model.spectrum.of_items(keys) @ self._query
+        smooth: Scores = self._model.spectrum.of_items(keys) @ self._query
         return self.linear[keys] + smooth * self._model.root_degrees[keys]
 
     def affinity(self, keys: Keys) -> Scores:
         model, taste = self._model, self._taste
-        smooth = self._signal @ model.spectrum.of_items(keys).T * model.root_degrees[keys]
+        smooth: Scores = self._signal @ model.spectrum.of_items(keys).T * model.root_degrees[keys]
         return model.links.block(taste.items, keys) * taste.weights[:, None] + smooth
 
 

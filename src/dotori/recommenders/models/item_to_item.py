@@ -20,6 +20,8 @@ from dotori.recommenders.sparse import Matrix, Rows, neighbours, row_norms, scal
 
 NEIGHBOURS = 100
 STEPS_AHEAD = 5
+MOST_MOVES = 2_000_000
+"""Only the latest count, which bounds the memory of fitting."""
 LARGEST_BASKET = 200
 """A larger one is a restock or an import, and says little of any two of its items."""
 
@@ -88,9 +90,11 @@ class Next(ItemToItem):
 
         users, items = evidence.liked.users, evidence.liked.items.astype(np.int32)
         shape = evidence.size, evidence.size
+        latest = np.argsort(np.fmax(evidence.liked.times, -np.inf), kind="stable")[-MOST_MOVES:]
         moves = csr_array(shape, dtype=np.float32)
         for steps in range(1, STEPS_AHEAD + 1):
-            first = np.flatnonzero(users[steps:] == users[:-steps])
+            first = latest[latest < len(users) - steps]
+            first = first[users[first] == users[first + steps]]
             weights = np.full(len(first), 1 / steps, np.float32)
             moves += csr_array((weights, (items[first], items[first + steps])), shape=shape)
         # Moves are scarce, and one in the other direction is some evidence too.
