@@ -10,8 +10,8 @@ CLUBS = ("camping", "cooking", "chess", "cycling")
 
 def _items():
     return [
-        {"id": f"{club}-{number}", "title": f"{club} thing", "club": club}
-        for club in CLUBS
+        {"id": f"{club}-{number}", "title": f"{club} {100 * shelf + number}", "club": club}
+        for shelf, club in enumerate(CLUBS)
         for number in range(40)
     ]
 
