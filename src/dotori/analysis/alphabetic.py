@@ -39,6 +39,12 @@ class AlphabeticAnalyzer:
         with self._lock:
             return self._stemmer.stemWord(folded) or folded
 
+    def stems(self, folded: list[str]) -> list[str]:
+        """For many words that are all letters."""
+        with self._lock:
+            stems = self._stemmer.stemWords(folded) if self._stemmer else folded
+        return [stem or word for stem, word in zip(stems, folded, strict=True)]
+
     def is_stop_word(self, folded: str) -> bool:
         return folded in self._stop_words
 

@@ -30,7 +30,7 @@ class Analyzer:
 
     def __init__(self, language: str, user_words: tuple[str, ...]) -> None:
         self._alphabetic = AlphabeticAnalyzer(language)
-        self.stem = self._alphabetic.stem
+        self.stem, self.stems = self._alphabetic.stem, self._alphabetic.stems
         self._korean = KoreanAnalyzer(user_words)
         self._cached_chunk_words = lru_cache(maxsize=50_000)(self.chunk_words)
 

@@ -2,7 +2,8 @@
 
 from array import array
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from itertools import compress, count, filterfalse
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from dotori.analysis.analyzer import Analyzer
 from dotori.analysis.chunks import END_OF_TEXT, ChunkTable
 from dotori.analysis.hangul import is_hangul, morpheme_spans, to_jamo
-from dotori.analysis.plain import plain_spellings
+from dotori.analysis.plain import ORDINARY_WORD, plain_spellings
 from dotori.analysis.words import Kind, Word
 from dotori.native import kernel
 
@@ -58,9 +59,8 @@ class BatchAnalyzer:
 
     def analyze(self, texts: Sequence[str]) -> Tokens:
         numbers, unseen = self._table.number(texts)
-        for number, chunk in enumerate(unseen, len(self._chunk_counts)):
-            self._learn(number, chunk)
-        self._chunk_counts = np.concatenate([self._chunk_counts, np.zeros(len(unseen), np.int64)])
+        if unseen:
+            self._learn(unseen)
         chunks = np.frombuffer(self._chunks, np.uint32).reshape(-1, 4)
         known = np.frombuffer(self._tokens, np.uint32).reshape(-1, 2)
         total = _count_tokens(numbers, chunks, self._chunk_counts)
@@ -75,7 +75,32 @@ class BatchAnalyzer:
         counts = np.bincount(words, self._chunk_counts[chunks], len(self._words))
         return Tally(list(self._words), np.array(self._word_terms), counts.astype(np.int64))
 
-    def _learn(self, number: int, chunk: str) -> None:
+    def _learn(self, chunks: list[str]) -> None:
+        """Most chunks are one ordinary word. Those are learnt together, with no loop in Python."""
+        known = len(self._chunk_counts)
+        self._chunk_counts = np.concatenate([self._chunk_counts, np.zeros(len(chunks), np.int64)])
+        facts = np.ones((len(chunks), 4), np.uint32)
+        is_word = np.array(list(map(bool, map(ORDINARY_WORD.fullmatch, chunks))), np.bool_)
+        words = self._word_numbers(" ".join(compress(chunks, is_word.tolist())).lower().split())
+        terms = np.frombuffer(self._word_terms, np.uint32)[words]
+        facts[is_word, _FIRST_TOKEN] = len(self._tokens) // 2 + np.arange(len(words))
+        self._tokens.frombytes(_in_pairs(terms, np.zeros(len(words))))
+        self._mentions.frombytes(_in_pairs(known + np.flatnonzero(is_word), words))
+        if others := np.flatnonzero(~is_word).tolist():
+            facts[others] = [self._learn_one(known + place, chunks[place]) for place in others]
+        self._chunks.frombytes(facts.tobytes())
+
+    def _word_numbers(self, spellings: list[str]) -> NDArray[np.intp]:
+        new = list(filterfalse(self._words.__contains__, dict.fromkeys(spellings)))
+        self._words.update(zip(new, count(len(self._words))))
+        stems = self._analyzer.stems(new)
+        new_terms = list(filterfalse(self.terms.__contains__, dict.fromkeys(stems)))
+        self.terms.update(zip(new_terms, count(len(self.terms))))
+        self._word_terms.extend(map(self.terms.__getitem__, stems))
+        return np.fromiter(map(self._words.__getitem__, spellings), np.intp, len(spellings))
+
+    def _learn_one(self, number: int, chunk: str) -> tuple[int, int, int, int]:
+        """Add a chunk's tokens, and return its row of the table of chunks."""
         first = len(self._tokens) // 2
         if plain := plain_spellings(chunk):
             parts, joined = plain
@@ -83,8 +108,7 @@ class BatchAnalyzer:
                 self._add_spelling(number, spelling, position)
             if joined:
                 self._tokens.extend((self._term_number(self._analyzer.stem(joined)), 0))
-            self._chunks.extend((first, len(parts) + bool(joined), len(parts), len(parts)))
-            return
+            return first, len(parts) + bool(joined), len(parts), len(parts)
         width = length = 0
         for word in self._analyzer.chunk_words(chunk):
             for term, kind, position, *_ in word.tokens:
@@ -93,7 +117,7 @@ class BatchAnalyzer:
             for spelling, term in dict(_real_words(word)).items():
                 self._mentions.extend((number, self._word_number(spelling, term)))
             width += word.width
-        self._chunks.extend((first, len(self._tokens) // 2 - first, width, length))
+        return first, len(self._tokens) // 2 - first, width, length
 
     def _add_spelling(self, chunk: int, spelling: str, position: int) -> None:
         if not spelling.isalpha():
@@ -112,6 +136,10 @@ class BatchAnalyzer:
         if number == len(self._word_terms):
             self._word_terms.append(self._term_number(term))
         return number
+
+
+def _in_pairs(firsts: NDArray[Any], seconds: NDArray[Any]) -> bytes:
+    return np.column_stack([firsts, seconds]).astype(np.uint32).tobytes()
 
 
 def _real_words(word: Word) -> Iterator[tuple[str, str]]:

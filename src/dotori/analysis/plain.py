@@ -4,6 +4,8 @@ import re
 
 from dotori.analysis.alphabetic import is_one_case
 
+ORDINARY_WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+")
+
 # Possessives, numbers with points, humps and C++ all take the long way.
 _PART = r"(?>[A-Z]?[a-z0-9]+(?![A-Z])|[A-Z0-9]+)"
 _JOINT = r"(?:[-&_]|\.(?![0-9])|'(?![sS]$))"

@@ -1,12 +1,12 @@
 """Read one query: as typed, then respelled if need be, then relaxed if it finds nothing."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dotori.model.lazy import lazy
 from itertools import islice
 from typing import NamedTuple
 
 from dotori.analysis import analyzer_for
 from dotori.model.conditions import EVERYTHING, Condition, Terms
+from dotori.model.lazy import lazy
 from dotori.model.requests import SearchRequest
 from dotori.model.retrieval import Matches, Retrieval, Snapshot
 from dotori.model.scope import Scope
@@ -23,6 +23,9 @@ from dotori.query.syntax import Node, Text, parse
 
 MAX_RESPELLED = 8
 COMPLETION_LIMIT = 500
+
+# A sentence often has a right word that no document holds, and that lies near some other word.
+_SENTENCE_WORDS = 4
 
 Guesses = Mapping[int, Sequence[str]]
 
@@ -114,10 +117,13 @@ class Interpreter:
             return []
         vocabularies = [self._snapshot.vocabulary]
         vocabularies += [self._thesaurus.vocabulary] if self._thesaurus else []
-        speller = Speller(Lexicon(vocabularies, typos), self.analyzer, self._thesaurus, typed.matches)
-        words = len(query.split())
+        speller = Speller(
+            Lexicon(vocabularies, typos), self.analyzer, self._thesaurus, typed.matches
+        )
+        # Where every word is needed, an unknown one finds nothing, so any guess beats none.
+        wary = len(parts) >= _SENTENCE_WORDS and not self._request.needs_every_word
         typing_at = len(query) if self._request.prefix else None
-        found = (speller.respell(query, word, words, word.end == typing_at) for word in unknown)
+        found = (speller.respell(query, word, wary, word.end == typing_at) for word in unknown)
         return [respelling for respelling in found if respelling]
 
     def _respelled(self, query: str, respellings: Sequence[Respelling]) -> tuple[str, Guesses]:

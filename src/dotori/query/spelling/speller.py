@@ -25,8 +25,6 @@ _CONTEXT_DOCUMENTS = 30
 _CONTEXT_WORTH = 5.0
 """In nats: what a guess gains from being in the best document for the other words."""
 
-# A sentence often has a right word that no document holds, and that lies near some other word.
-_SENTENCE_WORDS = 4
 _NAME_DOUBT = 4.0
 _NEEDED_SURPLUS = 2.5
 
@@ -65,15 +63,15 @@ class Speller:
         self._thesaurus = thesaurus
         self._matches = matches
 
-    def respell(self, query: str, suspect: Suspect, words: int, typing: bool) -> Respelling | None:
+    def respell(self, query: str, suspect: Suspect, wary: bool, typing: bool) -> Respelling | None:
         typed = normalize("NFC", query[suspect.start : suspect.end])
         for guesses in rounds_of_guesses(self._lexicon, typed, typing):
             if suspect.has_known_parts:
                 guesses = [guess for guess in guesses if guess.cost <= _LIKELY_COST]
             found = self._found(typed, guesses, suspect.field)
-            if found and words >= _SENTENCE_WORDS and len(self._context.keys):
+            if found and wary and len(self._context.keys):
                 found = [(g, c) for g, c in found if self._is_beyond_doubt(typed, g, c)]
-            if len(found) > 1 and words > 1:
+            if len(found) > 1:
                 found.sort(key=lambda f: -f[0].likelihood - _CONTEXT_WORTH * self._support(f[1]))
             if found:
                 best, *others = (guess.text for guess, _ in found)

@@ -39,21 +39,16 @@ def suspects(parts: Sequence[Part], evidence: Evidence) -> Iterator[Suspect]:
     for run in _runs(parts):
         _, end, text, choice, *_ = run[-1]
         word, suspect = choice.words[0], Suspect(run[0].start, end, text.field)
-        if text.quoted or text.prefix or choice.kind in ("synonym", "joined"):
-            continue
-        if (
-            not word.text.isalpha()
-            or _UNSPACED.match(word.text)
-            or end - run[0].start > LONGEST_WORD
-        ):
+        exact = text.quoted or text.prefix or not word.text.isalpha() or _UNSPACED.match(word.text)
+        if exact or choice.kind in ("synonym", "joined") or end - suspect.start > LONGEST_WORD:
             continue
         if len(run) > 1:
             yield suspect
-        elif (choice.conditions and evidence.exists(any_of(choice.conditions))) or (
-            word.stop and (len(parts) > 1 or not is_hangul(word.text))
-        ):
             continue
-        elif word.tokens[-1].kind is Kind.GRAM and len(choice.words) == 1:
+        is_filler = word.stop and (len(parts) > 1 or not is_hangul(word.text))
+        if is_filler or (choice.conditions and evidence.exists(any_of(choice.conditions))):
+            continue
+        if word.tokens[-1].kind is Kind.GRAM and len(choice.words) == 1:
             held = [evidence.holds(part.term) for part in word.of_kind(Kind.WORD)] or [False]
             if not _is_known_korean(word, all(held), evidence):
                 yield suspect._replace(has_known_parts=all(held))
