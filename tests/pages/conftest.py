@@ -17,7 +17,7 @@ from dotori.server.access.owner import publish
 from tests.servers import Server
 
 PATIENCE_MS = 60_000
-"""The first search of a fresh checkout compiles the index's kernels."""
+"""Generous, since a first search may compile some of the index's kernels."""
 
 AWKWARD_VALUES = [
     "O'Neill",

@@ -31,7 +31,7 @@ def catalogue():
 
 def test_facets_are_the_fields_with_a_few_short_values(collection):
     collection.add(catalogue())
-    assert fields(layout(collection)) == ["category", "Sale Price", "tags", "year", "sold"]
+    assert fields(layout(collection)) == ["category", "Sale Price", "year", "tags", "sold"]
     assert fields(layout(collection, "ko"))[0] == "category_ko"
 
 

@@ -18,7 +18,6 @@ from dotori.model.errors import InvalidRequest, NotFound
 from dotori.server.access.owner import publish
 from dotori.store.documents import STORE_FILE
 from dotori.tasks import TaskListRequest, TaskQueue, TaskRequest
-from dotori.tasks.kinds import KINDS
 
 FIRST_PAGES = 100
 """Of a site, read before the page opens."""
@@ -87,9 +86,7 @@ def _mention(notes: list[str]) -> None:
 def _later(collection: Collection, kind: str, **options: Any) -> None:
     """Queue a task, unless the last run left one unfinished. That one resumes by itself."""
     with closing(TaskQueue(collection.folder, local=True)) as queue:
-        if kind in KINDS and all(
-            task.finished_at for task in queue.latest(TaskListRequest(kind=kind))
-        ):
+        if all(task.finished_at for task in queue.latest(TaskListRequest(kind=kind))):
             queue.submit(TaskRequest(kind=kind, options=options))
 
 

@@ -1,5 +1,6 @@
 """dotori demo: from nothing to a search page, in one command."""
 
+import logging
 from typing import TYPE_CHECKING, Annotated
 from urllib.parse import quote
 
@@ -25,13 +26,15 @@ def command(
     from dotori.server.running import serve
 
     folder = folder_for(source)
-    task = "Indexing your documents" if source else "Stocking the sample shop, which is invented"
-    warn(f"{task}. The first run also compiles the engine, and takes longer.")
+    warn("Indexing your documents ..." if source else "Stocking an invented shop ...")
     with progress_bars() as progress, dotori.open(folder, progress=progress) as collection:
         prepare(collection, source)
         size = len(collection)
 
     def announce(listening: "Listening") -> None:
+        if source is None:
+            # The sample's tasks are extras. With no network one fails, which is no news.
+            logging.getLogger("dotori.tasks").setLevel(logging.ERROR)
         say(f"The collection is in {folder}, with {size:,} document{'s' * (size != 1)}.")
         if listening.new_admin_key:
             say(f"Admin key, shown only this once: {listening.new_admin_key}")

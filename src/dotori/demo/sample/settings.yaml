@@ -6,6 +6,8 @@ synonyms:
   - [주전자, 전기포트, kettle]
   - [배송, 택배, delivery, shipping]
 weights: {title_en: 2, category: 1.5, category_en: 1.5, currency: 0, date: 0}
+# Only the help pages have links, which would lift them over the products.
+signals: {pagerank: 0}
 page:
   title: {ko: 도토리 상점, en: Acorn Shop}
   notice:

@@ -27,6 +27,7 @@ _DATE = re.compile(
     r"(?:\w+ )?date|(?:published|created|released|posted)(?: at| on)?|timestamp|time"
     r"|날짜|일자|[등작출발게개][록성시행봉]일"
 )
+_YEAR = re.compile(r"(?:\w+ )?year|\w*[연년]도")
 _RATING = re.compile(r"(?:average |avg )?(?:rating|stars)|평점|별점")
 _LEADING = re.compile(r"categor|department|section|genre|type|brand|카테고리|분류|장르|브랜드")
 _NO_CHOICE = re.compile(r"(?:^| )(?:id|url|path|currency|lat|lng|lon|en|ko)$|^description$")
@@ -59,18 +60,18 @@ def layout_of(view: View, settings: Settings, language: Language) -> Layout:
     numeric = [name for name, values in sample.items() if _is_numeric(values)]
     dated = [name for name, values in sample.items() if all(map(looks_like_time, values))]
     price, rating = _named(_PRICE, numeric), _named(_RATING, numeric)
-    date = _named(_DATE, dated + numeric)
+    date, year = _named(_DATE, dated + numeric), _named(_YEAR, numeric)
     sorts = [
         ("cheapest", price, "asc"),
         ("dearest", price, "desc"),
-        ("newest", date, "desc"),
+        ("newest", date or year, "desc"),
         ("best_rated", rating, "desc"),
     ]
     known = view.fields
     if (chosen := settings.page.facets) is None:
-        taken = {settings.title, settings.url, settings.image, price, date, rating}
+        taken = {settings.title, settings.url, settings.image, price, date, year, rating}
         choices = _choices(view, {name: sample[name] for name in sample.keys() - taken}, size)
-        chosen = (*choices[:1], *filter(None, [price]), *choices[1:])[:MAX_FACETS]
+        chosen = (*choices[:1], *filter(None, [price, year]), *choices[1:])[:MAX_FACETS]
     facets = [
         Facet(name, _round_edges(sample[name]))
         if name == price or (name in numeric and len(set(sample[name])) > MAX_NUMBERS)

@@ -20,8 +20,7 @@ from dotori.server.replies import JsonReply
 from dotori.server.routing import COLLECTION, new_router
 from dotori.server.state import Served, worker_of
 
-_NO_SNIFFING = {"X-Content-Type-Options": "nosniff"}
-_PAGE_HEADERS = _NO_SNIFFING | {
+_PAGE_HEADERS = {
     # Documents' pictures may be anywhere. Everything else is ours, and no string becomes markup.
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
     "connect-src 'self'; img-src 'self' data: http: https:; base-uri 'none'; form-action 'self'; "
@@ -31,8 +30,8 @@ _PAGE_HEADERS = _NO_SNIFFING | {
     "Vary": "Accept-Language",
 }
 # Other sites import the box's modules, and all must change together with an upgrade.
-_ASSET_HEADERS = _NO_SNIFFING | {"Access-Control-Allow-Origin": "*", "Cache-Control": "no-cache"}
-_PICTURE_HEADERS = _NO_SNIFFING | {
+_ASSET_HEADERS = {"Access-Control-Allow-Origin": "*", "Cache-Control": "no-cache"}
+_PICTURE_HEADERS = {
     "Content-Security-Policy": "default-src 'none'; sandbox",
     "Cache-Control": "max-age=3600",
 }

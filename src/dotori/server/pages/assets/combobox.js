@@ -82,7 +82,9 @@ export class Combobox {
 
   #activate(active) {
     this.#active = active;
-    this.#options.forEach((option, place) => option.setAttribute("aria-selected", place === active));
+    this.#options.forEach((option, place) =>
+      option.setAttribute("aria-selected", place === active),
+    );
     const option = this.#options[active];
     if (option) this.#input.setAttribute("aria-activedescendant", option.id);
     else this.#input.removeAttribute("aria-activedescendant");

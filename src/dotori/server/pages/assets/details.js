@@ -23,8 +23,9 @@ export class Details {
 
   constructor(dialog, page) {
     [this.#dialog, this.#page] = [dialog, page];
-    dialog.addEventListener("close", () => !dialog.open && page.go({ open: null }));
-    dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
+    const leave = () => page.go({ open: null });
+    dialog.addEventListener("cancel", leave);
+    dialog.addEventListener("click", ({ target }) => target.matches("dialog, .close") && leave());
   }
 
   update() {
@@ -78,10 +79,6 @@ function laterList(heading, coming, page) {
 
 function description(reading) {
   const { hit, price, url, words } = reading;
-  const texts = reading.bodies.map((field) => String(reading.value(field)));
-  const shortened = (text) =>
-    text.length > MAX_TEXT_LENGTH ? `${text.slice(0, MAX_TEXT_LENGTH)} …` : text;
-  const textClass = hit.document.type === "code" ? "text code" : "text";
   return h(
     "div",
     { class: "overview" },
@@ -92,10 +89,20 @@ function description(reading) {
       h("h2", { id: "details-title" }, reading.name),
       price && h("p", {}, h("b", { class: "price" }, price)),
       url && h("p", {}, h("a", { href: url }, `${words.open}: ${reading.place}`)),
-      texts.map((text) => h("p", { class: textClass }, shortened(text))),
+      reading.bodies.map((field) => paragraphs(String(reading.value(field)), reading)),
       h("dl", {}, facts(reading)),
     ),
   );
+}
+
+function paragraphs(whole, reading) {
+  const text = whole.length > MAX_TEXT_LENGTH ? `${whole.slice(0, MAX_TEXT_LENGTH)} …` : whole;
+  if (["code", "log"].includes(reading.value("type"))) return h("pre", {}, text);
+  const headings = reading.values("headings");
+  return text
+    .split("\n")
+    .filter((line, place) => line.trim() && (place || line !== reading.name))
+    .map((line) => h(headings.includes(line) ? "h3" : "p", {}, line));
 }
 
 /** The short fields that are not shown elsewhere. */
@@ -105,7 +112,13 @@ function facts(reading) {
   const names = new Set([...fields.keys()].map((name) => name.replace(/_(en|ko)$/, "")));
   return [...names]
     .filter((name) => !shown.includes(name))
-    .map((name) => [name, reading.values(name).map((value) => valueLabel(value, words)).join(", ")])
+    .map((name) => [
+      name,
+      reading
+        .values(name)
+        .map((value) => valueLabel(value, words))
+        .join(", "),
+    ])
     .filter(([, text]) => text && text.length <= MAX_FACT_LENGTH)
     .filter(([, text]) => text !== hit.image && text !== hit.url)
     .slice(0, MAX_FACTS)

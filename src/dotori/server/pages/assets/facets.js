@@ -20,7 +20,10 @@ export class Facets {
   show(counts = this.#counts) {
     this.#counts = counts;
     const focused = this.#form.contains(document.activeElement) && document.activeElement.name;
-    fill(this.#form, this.#page.layout.facets.map((facet) => this.#group(facet)));
+    fill(
+      this.#form,
+      this.#page.layout.facets.map((facet) => this.#group(facet)),
+    );
     if (focused) this.#form.elements.namedItem(focused)?.focus({ preventScroll: true });
   }
 
@@ -48,7 +51,9 @@ export class Facets {
     const enough = edges || state.picks.length ? 1 : 2;
     if (!picked.length && found.length < enough) return null;
 
-    const values = [...new Set([...found, ...picked.filter((value) => !edges || counts.has(value))])];
+    const values = [
+      ...new Set([...found, ...picked.filter((value) => !edges || counts.has(value))]),
+    ];
     const isUnfolded = this.#unfolded.has(field);
     const room = values.length > SHOWN + 1 ? SHOWN : values.length;
     const few = values.filter((value, place) => place < room || picked.includes(value));
@@ -61,10 +66,16 @@ export class Facets {
       "fieldset",
       {},
       h("legend", {}, fieldLabel(field, words)),
-      (isUnfolded ? values : few).map((value) => this.#choice(facet, value, counts.get(value) ?? 0)),
+      (isUnfolded ? values : few).map((value) =>
+        this.#choice(facet, value, counts.get(value) ?? 0),
+      ),
       few.length < values.length &&
         h("button", more, isUnfolded ? words.fewer : words.more(values.length - few.length)),
-      edges && this.#ownRange(field, picked.find((value) => !counts.has(value))),
+      edges &&
+        this.#ownRange(
+          field,
+          picked.find((value) => !counts.has(value)),
+        ),
     );
   }
 
@@ -106,7 +117,11 @@ export class Facets {
         },
       });
     const [low, high] = [end("least", range?.low), end("most", range?.high)];
-    const button = h("button", { type: "button", name: `apply:${field}`, onclick: apply }, words.apply);
+    const button = h(
+      "button",
+      { type: "button", name: `apply:${field}`, onclick: apply },
+      words.apply,
+    );
     return h("div", { class: "range" }, low, high, button);
   }
 
@@ -114,7 +129,8 @@ export class Facets {
     const { layout, words } = this.#page;
     if (!edges) return valueLabel(value, words);
     const { low, high, closed } = rangeOf(value) ?? {};
-    const shown = (end) => (field === layout.price_field ? amount(end, layout.currency, words) : end);
+    const shown = (end) =>
+      field === layout.price_field ? amount(end, layout.currency, words) : end;
     if (low == null) return words[closed ? "upTo" : "under"](shown(high));
     return high == null ? words.from(shown(low)) : `${shown(low)} – ${shown(high)}`;
   }

@@ -71,14 +71,14 @@ export class Finder {
   #setUpControls() {
     const { layout, words } = this;
     const sorts = layout.sorts.map(({ name }) => h("option", { value: name }, words.sorts[name]));
-    fill($("sort"), h("option", { value: "" }, words.sorts.relevance), sorts).hidden = !sorts.length;
+    fill($("sort"), h("option", { value: "" }, words.sorts.relevance), sorts);
     $("sort").onchange = () => this.go({ sort: $("sort").value, page: 1 });
     $("filters").onclick = () => {
       $("filters").ariaExpanded = String($("facets").classList.toggle("open"));
     };
     $("home").href = this.#address(START);
-    $("finder").classList.toggle("faceted", layout.facets.length > 0);
-    const example = (query) => h("button", { type: "button", onclick: () => this.#ask(query) }, query);
+    const example = (query) =>
+      h("button", { type: "button", onclick: () => this.#ask(query) }, query);
     fill($("examples"), words.tryThese, layout.examples.map(example));
     addEventListener("keydown", (event) => {
       if (event.key !== "/" || event.target.matches("input") || this.state.open) return;
@@ -130,7 +130,8 @@ export class Finder {
     $("language").href = addressOf(state, $("language").lang);
     $("examples").hidden = !layout.examples.length || (state.prefix && state.query !== "");
     $("sort").value = state.sort;
-    $("filters").textContent = words.filters + (state.picks.length ? ` · ${state.picks.length}` : "");
+    $("filters").textContent =
+      words.filters + (state.picks.length ? ` · ${state.picks.length}` : "");
     for (const part of this.#parts) part.update();
     const wanted = addressOf({ ...state, open: null });
     if (wanted !== this.#searched) this.#search();
@@ -153,6 +154,7 @@ export class Finder {
     const kind = layout.has_pictures ? "cards" : "rows";
     const summary = [words.count(results.total), state.page > 1 && words.onPage(state.page)];
     this.#facets.show(results.facets);
+    $("sort").hidden = !layout.sorts.length || !results.total;
     $("filters").hidden = !$("facets").childElementCount;
     fill($("summary"), summary.filter(Boolean).join(" · "));
     fill($("remarks"), remarks(results, this));
@@ -165,7 +167,10 @@ export class Finder {
   #fail(error) {
     this.#searched = null;
     for (const id of ["summary", "remarks", "pager"]) fill($(id));
-    fill($("hits"), failure(error, () => this.#update(), this.words));
+    fill(
+      $("hits"),
+      failure(error, () => this.#update(), this.words),
+    );
     $("results").ariaBusy = "false";
   }
 }

@@ -24,7 +24,7 @@ function hitItem(reading, kind, page) {
   const isStrip = kind === "strip";
   const details = { open: hit.id };
   const summary = !isStrip && reading.summary;
-  const place = kind === "rows" && reading.place;
+  const place = kind === "rows" && [reading.day, reading.place].filter(Boolean).join(" · ");
   const rating = !isStrip && parseFloat(reading.value("rating"));
   const similar = { class: "similar", "aria-label": words.similarTo(reading.name) };
   const isPersonal = ["named", "viewed"].includes(hit.reason_kind) && hit.reason_item;
@@ -46,7 +46,10 @@ function hitItem(reading, kind, page) {
         price && h("b", { class: "price" }, price),
         rating > 0 && h("span", { class: "rating" }, `★ ${rating.toFixed(1)}`),
         // Without an address, the title opens the details, and the similar items with them.
-        url && !isStrip && allows(layout, "recommend") && page.link(details, similar, words.similar),
+        url &&
+          !isStrip &&
+          allows(layout, "recommend") &&
+          page.link(details, similar, words.similar),
       ),
       because && h("p", { class: "reason", title: because }, because),
     ),

@@ -32,7 +32,10 @@ async function start(key) {
 
 function fail(error, key) {
   showGate(false);
-  fill($("#hits"), failure(error, () => start(key), words));
+  fill(
+    $("#hits"),
+    failure(error, () => start(key), words),
+  );
   $("#results").ariaBusy = "false";
 }
 

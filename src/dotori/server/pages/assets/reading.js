@@ -1,7 +1,7 @@
 // What to show of a hit, whatever fields its document has.
 
 import { h, marked, webAddress } from "./dom.js";
-import { amount } from "./words.js";
+import { amount, fieldLabel } from "./words.js";
 
 const BODIES = ["description", "summary", "text", "body", "content", "message"];
 const SUMMARY_LENGTH = 240;
@@ -36,7 +36,8 @@ export class Reading {
     const length = (field) => String(this.fields.get(field)[0]).length;
     const titles = this.#versions(this.layout.title_field);
     const prose = [...this.fields.keys()].filter(
-      (field) => !titles.includes(field) && length(field) > LEAST_PROSE && /\s/.test(this.value(field)),
+      (field) =>
+        !titles.includes(field) && length(field) > LEAST_PROSE && /\s/.test(this.value(field)),
     );
     return named.length ? named : prose.sort((a, b) => length(b) - length(a)).slice(0, 1);
   }
@@ -44,7 +45,7 @@ export class Reading {
   get summary() {
     const { bodies } = this;
     const passage = bodies.map((field) => this.#highlighted(field)).find(Boolean);
-    if (passage || !bodies.length) return passage;
+    if (passage || !bodies.length) return passage ?? this.#otherMatch ?? this.#traits;
     const text = String(this.value(bodies[0]));
     return text.length > SUMMARY_LENGTH ? `${text.slice(0, SUMMARY_LENGTH).trimEnd()} …` : text;
   }
@@ -53,6 +54,13 @@ export class Reading {
     const price = this.value(this.layout.price_field) ?? "";
     if (price === "" || isNaN(price)) return null;
     return amount(price, this.value("currency") ?? this.layout.currency, this.words);
+  }
+
+  get day() {
+    const [written] = /^\d{4}-\d\d-\d\d/.exec(this.value("date")) ?? [];
+    const day = new Date(written);
+    const style = { dateStyle: "medium", timeZone: "UTC" };
+    return isNaN(day) ? null : day.toLocaleDateString(this.words.language, style);
   }
 
   get url() {
@@ -76,6 +84,24 @@ export class Reading {
     const onerror = (event) => event.target.remove();
     const attributes = { alt: "", loading: "lazy", referrerpolicy: "no-referrer", onerror, src };
     return h("div", { class: "picture" }, src ? h("img", attributes) : null);
+  }
+
+  /** For a record with no running text, the field that shows why it was found. */
+  get #otherMatch() {
+    const titles = this.#versions(this.layout.title_field);
+    const field = Object.keys(this.hit.highlights).find((name) => !titles.includes(name));
+    return field && [`${fieldLabel(field, this.words)}: `, this.#highlighted(field)];
+  }
+
+  get #traits() {
+    const { facets, price_field } = this.layout;
+    const traits = facets
+      .filter(({ field }) => field !== price_field)
+      .map(({ field }) => this.values(field).filter((value) => typeof value !== "boolean"));
+    return traits
+      .map((values) => values.join(", "))
+      .filter(Boolean)
+      .join(" · ");
   }
 
   /** The visitor's language comes first, but a query in the other one is answered in kind. */
