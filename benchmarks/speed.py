@@ -16,22 +16,11 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks import corpora
-from benchmarks.engines import ENGINES, Search
+from benchmarks.engines import ENGINES
+from benchmarks.timing import milliseconds_each
 
 QUERY_WORDS = (2, 4, 8)
 QUERIES = 500
-ROUNDS = 3
-
-
-def milliseconds_each(searches: dict[str, Search], queries: list[str]) -> dict[str, float]:
-    best = dict.fromkeys(searches, float("inf"))
-    for _ in range(ROUNDS):
-        for name, search in searches.items():
-            started = time.perf_counter()
-            for query in queries:
-                search(query)
-            best[name] = min(best[name], 1_000 * (time.perf_counter() - started) / len(queries))
-    return best
 
 
 def compare(name: str, documents: list[corpora.Document]) -> None:
@@ -48,9 +37,9 @@ def compare(name: str, documents: list[corpora.Document]) -> None:
         cells = " | ".join(f"{value:.1f}" for value in seconds.values())
         print(f"| add, s | {cells} | {seconds['Dotori'] / seconds['tantivy-py']:.2f} of tantivy |")
         for words in QUERY_WORDS:
-            ours, *peers = milliseconds_each(
-                searches, corpora.queries(documents, words, QUERIES)
-            ).values()
+            queries = corpora.queries(documents, words, QUERIES)
+            jobs = {engine: (search, queries) for engine, search in searches.items()}
+            ours, *peers = milliseconds_each(jobs).values()
             cells = " | ".join(f"{value:.3f}" for value in (ours, *peers))
             print(f"| {words} words, ms | {cells} | {min(peers) / ours:.2f} times as fast |")
         shared = mean(

@@ -10,6 +10,7 @@ from dotori.collection.embedding import Embedding
 from dotori.collection.parts import Parts, prepared_folder
 from dotori.collection.recommending import Recommending, Tracking
 from dotori.collection.view import View
+from dotori.collection.warmup import warm_up
 from dotori.model.documents import Document, WriteReport, as_id
 from dotori.model.errors import InvalidRequest
 from dotori.model.protocols import OnProblem, Progress, silent
@@ -30,7 +31,9 @@ Source = str | PathLike[str]
 
 def open(folder: Source, *, create: bool = True, progress: Progress = silent) -> "Collection":
     """Open the collection in a folder. Long work calls `progress(stage, done, total)`."""
-    return Collection(prepared_folder(folder, create), progress)
+    path = prepared_folder(folder, create)
+    warm_up(Collection)
+    return Collection(path, progress)
 
 
 def restore(

@@ -35,6 +35,21 @@ def _store_word(typing_context: Any, data: Any, offset: Any, word: Any) -> Any:
     return types.none(data, types.int64, types.int64), generate
 
 
+def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
+    """Start loading an item of a one-dimensional array, without waiting for it."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        view = context.make_array(array)(context, builder, arguments[0])
+        address = builder.bitcast(builder.gep(view.data, [arguments[1]]), cgutils.voidptr_t)
+        flag = cgutils.int32_t
+        kind = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        builder.call(function, [address, flag(0), flag(3), flag(1)])
+        return context.get_dummy_value()
+
+    return types.none(array, types.int64), generate
+
+
 def _count_ones(typing_context: Any, word: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.ctpop(arguments[0])
@@ -58,6 +73,7 @@ def _bit_length(typing_context: Any, word: Any) -> Any:
 
 load_word = intrinsic(_load_word)
 store_word = intrinsic(_store_word)
+prefetch = intrinsic(_prefetch)
 count_ones = intrinsic(_count_ones)
 trailing_zeros = intrinsic(_trailing_zeros)
 bit_length = intrinsic(_bit_length)

@@ -41,6 +41,9 @@ BLOCK = np.dtype(
         ("max_frequency", "u4"),
         ("min_length", "u2"),
         ("min_document_length", "u2"),
+        # Rows that repeat a term tend to be long, so their own minima give a far tighter bound.
+        ("min_repeating_length", "u2"),
+        ("min_repeating_document_length", "u2"),
         ("count", "u1"),
         ("row_width", "u1"),
         ("frequency_width", "u1"),

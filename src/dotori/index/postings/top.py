@@ -121,8 +121,15 @@ def collect_top(
         for index in range(_keep_hopeful(window, count, floor)):
             row = window.rows[index]
             boost = limits.boosts[row] if len(limits.boosts) else 1.0
-            offer(heap, window.partial[index] * boost, keys[row], first_handle + row)
+            offer(heap, _rounded(window.partial[index] * boost), keys[row], first_handle + row)
         start, size = end, min(2 * size, _WINDOW)
+
+
+@helper
+def _rounded(score: float) -> float:
+    """To 36 bits, so that the order in which fields were summed cannot break a tie."""
+    scaled = score * (2**17 + 1)
+    return scaled - (scaled - score)
 
 
 @helper
@@ -181,16 +188,17 @@ def _most_evidence(postings: Postings, cursor: Record, norm: Record, start: int,
     cursor.window_block = number
     if number == cursor.end_block or cursor.row >= end:
         return 0.0
-    most, shortest = 0, 2**16
+    most = 0.0
+    block: Record
     for block in postings.blocks[number : cursor.end_block]:
-        own_length = norm.column == cursor.field
-        most = max(most, block["max_frequency"])
-        shortest = min(
-            shortest, block["min_length"] if own_length else block["min_document_length"]
-        )
-        if block["last_row"] >= end - 1:
+        shortest, repeating = block.min_length, block.min_repeating_length
+        if norm.column != cursor.field:
+            shortest, repeating = block.min_document_length, block.min_repeating_document_length
+        most = max(most, _evidence(cursor, norm, 1, shortest))
+        most = max(most, _evidence(cursor, norm, block.max_frequency, repeating))
+        if block.last_row >= end - 1:
             break
-    return _evidence(cursor, norm, most, shortest)
+    return most
 
 
 @helper

@@ -148,7 +148,8 @@ def _describe_block(
     """
     field = occurrences[0] >> FIELD_SHIFT
     used = count = unseen = all_gaps = all_positions = max_frequency = 0
-    min_length = min_document_length = MAX_LENGTH
+    block.min_length = block.min_repeating_length = MAX_LENGTH
+    block.min_document_length = block.min_repeating_document_length = MAX_LENGTH
     row = previous_row
     while count < BLOCK_POSTINGS and used < len(occurrences):
         first, cell = used, occurrences[used] >> POSITION_BITS
@@ -162,18 +163,27 @@ def _describe_block(
         row = cell & MAX_ROW
         all_gaps |= scratch.gaps[count]
         max_frequency = max(max_frequency, used - first)
-        min_length = min(min_length, length_of(lengths, lengths.columns[field], row))
-        min_document_length = min(min_document_length, length_of(lengths, lengths.columns[-1], row))
+        _note_lengths(block, lengths, field, row, used - first > 1)
         unseen += scratch.last_term_of_row[row] != term
         scratch.last_term_of_row[row] = term
         count += 1
     block.count, block.last_row, block.max_frequency = count, row, max_frequency
-    block.min_length, block.min_document_length = min_length, min_document_length
     dense = row - previous_row <= _BITMAP_BITS * count
     block.row_width = BITMAP if dense else bit_length(all_gaps)
     block.frequency_width = bit_length(max_frequency - 1)
     block.position_width = bit_length(all_positions)
     return used, unseen
+
+
+@helper
+def _note_lengths(block: Record, lengths: Lengths, field: int, row: int, repeats: bool) -> None:
+    own = length_of(lengths, lengths.columns[field], row)
+    whole = length_of(lengths, lengths.columns[-1], row)
+    block.min_length = min(block.min_length, own)
+    block.min_document_length = min(block.min_document_length, whole)
+    if repeats:
+        block.min_repeating_length = min(block.min_repeating_length, own)
+        block.min_repeating_document_length = min(block.min_repeating_document_length, whole)
 
 
 @helper
