@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dotori.model.events import DISLIKE, PURCHASE, RATE, RETURN
+from dotori.model.lazy import lazy
 
 GUEST = 0
 """The user key of events with no user. Likewise, 0 is no basket and no context."""
@@ -93,7 +93,7 @@ class EventArrays:
         is_verdict[(self.types == RETURN) & (self.weights == 0)] = False
         return is_verdict
 
-    @cached_property
+    @lazy
     def weights(self) -> NDArray[np.float32]:
         """How much each event attracts its user to its item, or if negative repels.
 

@@ -1,13 +1,13 @@
 """All that is known about items at one moment. Each part is fetched when it is first needed."""
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dotori.model.conditions import Condition
+from dotori.model.lazy import lazy
 from dotori.model.retrieval import Candidates
 from dotori.model.scope import Visible
 from dotori.recommend.activity import Activity
@@ -36,16 +36,16 @@ class Knowledge:
         self._activity = activity
         self._suppliers = suppliers
 
-    @cached_property
+    @lazy
     def funnel(self) -> "Funnel | None":
         """None until something is trained."""
         return self._suppliers.funnel()
 
-    @cached_property
+    @lazy
     def activity(self) -> Activity:
         return self._activity()
 
-    @cached_property
+    @lazy
     def unlearned(self) -> Mask:
         """The items that no trained model knows."""
         mask = self.catalogue.mask(None).copy()

@@ -62,8 +62,7 @@ class Listing:
         hits = Page.hits(
             catalogue.snapshot, page, self._store, catalogue.settings, self._scope.visible
         )
-        whys = [visitor.in_their_terms(why) for why in self._whys(ranked, page.keys)]
-        give_reasons(hits, whys, catalogue, self._store, self._scope)
+        give_reasons(hits, self._whys(ranked, page.keys), catalogue, self._scope, visitor)
         return hits
 
     def _top(self, source: Source, count: int, within: Condition | None) -> Candidates:

@@ -1,11 +1,11 @@
 """The sources of one visitor's recommendations, from the most personal to the least."""
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
 
 import numpy as np
 
 from dotori.model.errors import InvalidRequest, did_you_mean
+from dotori.model.lazy import lazy
 from dotori.model.recommending import RecommendRequest
 from dotori.model.scope import Visible
 from dotori.recommend.knowledge import Knowledge
@@ -100,7 +100,7 @@ class Personal:
         size = self._known.funnel.size if self._known.funnel else 0
         return 1 / UNLEARNED_WEIGHT if (self._visitor.liked < size).any() else UNLEARNED_WEIGHT / 2
 
-    @cached_property
+    @lazy
     def _visit(self) -> Visit:
         return self._visitor.visit(self._request.context)
 

@@ -124,15 +124,24 @@ class Plan:
         self, snapshot: Snapshot, head: Candidates, depth: int, signals: Signals
     ) -> Candidates:
         options = self._options
-        duplicates = np.zeros(len(head.keys), np.bool_)
-        if options.distinct:
-            columns = (_values(snapshot, head, field) for field in options.distinct)
-            rows = (None if None in row else row for row in zip(*columns, strict=True))
-            duplicates = groups_of(rows) != np.arange(len(head.keys))
+        if not options.caps and not options.diversity:
+            # Duplicates are rare, so the first few nearly always have enough that are not.
+            few = head.take(slice(2 * depth))
+            if len(originals := np.flatnonzero(~self._duplicates(snapshot, few))) >= depth:
+                return few.take(originals[:depth])
+        duplicates = self._duplicates(snapshot, head)
         caps = [Cap(groups_of(_values(snapshot, head, f)), n) for f, n in options.caps.items()]
         likeness = signals.likeness(head) if options.diversity and len(head.keys) else None
         order = varied_order(head.scores, depth, duplicates, caps, likeness, options.diversity)
         return head.take(order)
+
+    def _duplicates(self, snapshot: Snapshot, candidates: Candidates) -> NDArray[np.bool_]:
+        fields = self._options.distinct
+        if not fields or not snapshot.fields.issuperset(fields):
+            return np.zeros(len(candidates.keys), np.bool_)
+        rows = zip(*(_values(snapshot, candidates, field) for field in fields), strict=True)
+        firsts = groups_of(None if None in row else row for row in rows)
+        return firsts < np.arange(len(firsts))
 
 
 def joined(*parts: Candidates) -> Candidates:
