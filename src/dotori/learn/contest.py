@@ -48,12 +48,12 @@ def replay(
     return found
 
 
-def winner(ndcgs: Mapping[str, Scores], rankers: Iterable[str]) -> str:
-    """The best ranker, unless one model leads it by more than chance readily gives.
+def winner(ndcgs: Mapping[str, Scores], favourites: Iterable[str]) -> str:
+    """The best of the favourites, unless another leads it by more than chance readily gives.
 
-    The best of a dozen models is flattered by luck, and a ranker answers to more of a request.
+    The best of a dozen is flattered by luck, while a learnt ranker has other events behind it.
     """
-    ranker = max(rankers, key=lambda name: ndcgs[name].mean())
+    favourite = max(favourites, key=lambda name: ndcgs[name].mean())
     best = max(ndcgs, key=lambda name: ndcgs[name].mean())
-    lead = ndcgs[best] - ndcgs[ranker]
-    return best if lead.mean() > 2 * lead.std() / np.sqrt(len(lead)) else ranker
+    lead = ndcgs[best] - ndcgs[favourite]
+    return best if lead.mean() > 2 * lead.std() / np.sqrt(len(lead)) else favourite

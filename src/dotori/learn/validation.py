@@ -109,7 +109,8 @@ class Validator:
         )
         ndcgs = {name: yardstick.ndcgs(lists) for name, lists in found.lists.items()}
         names = sorted(ndcgs, key=lambda name: -ndcgs[name].mean())
-        return winner(ndcgs, rankers), Validation(
+        learnt = [name for name in rankers if name != BLEND]
+        return winner(ndcgs, learnt or [BLEND]), Validation(
             split=split.method,
             since=_moment(np.nanmax(evidence.events.times)) if split.method == "time" else None,
             users=len(found.wanted),

@@ -72,7 +72,8 @@ def facts_of(evidence: Evidence) -> Scores:
 def _log_share(totals: Scores) -> Scores:
     """Against the mean of the items that have any, so that it holds as the log grows."""
     mean = totals.sum() / max(np.count_nonzero(totals), 1)
-    shares: Scores = np.log(totals / (mean or 1) + 0.1)
+    # The half keeps one or two votes in a small log from looking like a landslide.
+    shares: Scores = np.log((totals + 0.5) / (mean + 0.5) + 0.1)
     return shares
 
 

@@ -20,7 +20,7 @@ BLEND = {
     "together": 0.05,
     "content": 0.3,
     "content.recent": 0.1,
-    "trending": 0.3,
+    "trending": 0.45,
     "trending.growth": 0.4,
     "context": 0.5,
 }
