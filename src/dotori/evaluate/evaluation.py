@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
-from typing import Protocol
+from typing import Any, Protocol
 
 from dotori.evaluate.judgments import Qrels, read_qrels
 from dotori.evaluate.metrics import measure
 from dotori.evaluate.queries import read_queries
 from dotori.evaluate.report import EvaluationReport, StrategyResult
 from dotori.evaluate.request import EvaluationRequest
+from dotori.evaluate.tuning import best_weight
 from dotori.model.errors import InvalidRequest
 from dotori.model.protocols import Progress, silent
 from dotori.stats import compare_paired
@@ -29,7 +30,9 @@ class Results(Protocol):
 
 
 class Searchable(Protocol):
-    def search(self, query: str, *, limit: int, strategy: str, syntax: str) -> Results: ...
+    def search(self, query: str, **options: Any) -> Results: ...
+
+    def configure(self, changes: Mapping[str, Any]) -> object: ...
 
     def get(self, id: str) -> object | None: ...
 
@@ -40,6 +43,7 @@ def evaluate(
     queries, qrels = _load(request)
     judged = {id: text for id, text in queries.items() if id in qrels}
     _check(judged, queries, qrels)
+    tuned = _tune(collection, judged, qrels, request.k[0], progress) if request.tune else None
     cutoffs, limit = sorted(set(request.k)), max(request.limit, *request.k)
     scores: dict[str, Scores] = {strategy: {} for strategy in request.strategy}
     no_hits: dict[str, list[str]] = {strategy: [] for strategy in scores}
@@ -63,7 +67,20 @@ def evaluate(
         unjudged_queries=[id for id in queries if id not in qrels],
         missing_queries=[id for id in qrels if id not in queries],
         missing_documents=[id for id in documents if collection.get(id) is None],
+        tuned_weight=tuned,
     )
+
+
+def _tune(
+    collection: Searchable, judged: Mapping[str, str], qrels: Qrels, k: int, progress: Progress
+) -> float:
+    def ids_found(text: str, weight: float) -> list[str]:
+        options = {"strategy": "hybrid", "syntax": "plain", "semantic_weight": weight}
+        return [hit.id for hit in collection.search(text, limit=k, **options).hits]
+
+    weight = best_weight(ids_found, judged, qrels, k, progress)
+    collection.configure({"semantic": {"weight": weight}})
+    return weight
 
 
 def _load(request: EvaluationRequest) -> tuple[dict[str, str], Qrels]:

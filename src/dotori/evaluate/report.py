@@ -29,3 +29,5 @@ class EvaluationReport:
     """Ids that have judgments but no query. They are left out."""
     missing_documents: list[str]
     """Judged ids that the collection does not hold. Relevant ones count as not found."""
+    tuned_weight: float | None = None
+    """With `tune`, the vectors' weight that was saved."""

@@ -49,3 +49,5 @@ class EvaluationRequest(Options):
     """One or several cut-offs, for precision, recall and nDCG."""
     limit: Rank = 1_000
     """How many hits MRR and MAP look at. It rises to the largest `k`."""
+    tune: bool = False
+    """Whether first to choose the vectors' weight from these judgments, and save it."""

@@ -17,7 +17,7 @@ from dotori.store.embeddings import EmbeddingStore, digest_of
 from dotori.vectors.background import BACKGROUND, Background
 from dotori.vectors.codes import Codes
 from dotori.vectors.manifest import FUNCTION, Recipe
-from dotori.vectors.models.encoders import embedded, model_function, unit
+from dotori.vectors.models.encoders import embedded, model_function, steadied, unit
 from dotori.vectors.segment import Rows
 
 log = logging.getLogger("dotori")
@@ -139,7 +139,8 @@ class Embedder:
                 f'The vectors come from the function "{model.removeprefix(FUNCTION)}", which this '
                 "process has not been given. Call embed(function=...) after opening the collection."
             )
-        return model_function(model, self.recipe.pooling, self.recipe.passage_tokens)
+        function = model_function(model, self.recipe.pooling, self.recipe.passage_tokens)
+        return steadied(model, function)
 
 
 def _value_at(document: Document, field: str) -> Any:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import orjson
 from filelock import FileLock
 
 from dotori.index.embedded import POLL_SECONDS
@@ -20,7 +21,9 @@ from dotori.vectors.snapshot import VectorSnapshot
 
 log = logging.getLogger("dotori")
 
-DOCUMENTS_PER_STEP = 64
+STEP_DOCUMENTS = 128
+STEP_BYTES = 2**17
+"""A step takes a few seconds at most. Between steps, work shows its progress and can stop."""
 
 
 class VectorSpace:
@@ -125,9 +128,7 @@ class VectorSpace:
         embedder = self._embedder_for(writer.edition.recipe)
         first, target = writer.sequence, self._store.sequence()
         while writer.sequence < target:
-            changes = self._store.changes(writer.sequence)
-            for start in range(0, len(changes.keys), DOCUMENTS_PER_STEP):
-                step = Changes._make(part[start : start + DOCUMENTS_PER_STEP] for part in changes)
+            for step in _steps(self._store.changes(writer.sequence)):
                 rows, fields = embedder.rows(step, writer.dimensions)
                 writer.add(rows, step.sequences[-1], fields)
                 progress("Embedding", min(writer.sequence, target) - first, target - first)
@@ -144,3 +145,12 @@ class VectorSpace:
                 f"The vectors in {self._folder.path} cannot be written: {error.strerror}. "
                 "Free some space, or check the folder's permissions. Then embed again to resume."
             ) from error
+
+
+def _steps(changes: Changes) -> Iterator[Changes]:
+    start = size = 0
+    for end, document in enumerate(changes.documents, start=1):
+        size += len(orjson.dumps(document))
+        if size >= STEP_BYTES or end - start == STEP_DOCUMENTS or end == len(changes.keys):
+            yield Changes._make(part[start:end] for part in changes)
+            start, size = end, 0

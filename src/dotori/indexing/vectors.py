@@ -97,10 +97,12 @@ class Vectors:
             except DotoriError as error:
                 log.warning("New text is found by keyword, but is not embedded yet. %s", error)
 
-    def embed_in_background(self) -> None:
+    def embed_in_background(self, on_start: Callable[[], None] = lambda: None) -> None:
         """From now on a write returns at once, and a thread embeds its text."""
         if self._background is None:
-            self._background = threading.Thread(target=self._run, name="dotori-embed", daemon=True)
+            self._background = threading.Thread(
+                target=self._run, args=[on_start], name="dotori-embed", daemon=True
+            )
             self._background.start()
             self._news.set()
 
@@ -116,7 +118,8 @@ class Vectors:
         if "embeddings" in self.__dict__:
             self.embeddings.close()
 
-    def _run(self) -> None:
+    def _run(self, on_start: Callable[[], None]) -> None:
+        on_start()
         while self._news.wait():
             self._news.clear()
             try:

@@ -34,7 +34,8 @@ SAMPLE_DOCUMENTS = 2_000
 SAMPLE_PASSAGES = 20_000
 FEWEST_TRIALS = 50
 UNCALIBRATED = 0.5
-WEIGHTS = np.linspace(0, 0.9, 19).round(2)
+WEIGHTS = np.linspace(0.05, 0.9, 18).round(2)
+"""Even a poor model keeps a little, to answer the queries that keywords cannot."""
 _NEAR_TIE = 0.02
 
 

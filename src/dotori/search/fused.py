@@ -58,12 +58,16 @@ class HybridRanking(Windowed):
     """`leaders` are the best by keyword. `keyword` also matches what meaning alone has found."""
 
     def __init__(
-        self, keyword: KeywordRanking, leaders: Candidates, meaning: Meaning, weight: float
+        self,
+        keyword: KeywordRanking,
+        leaders: Candidates,
+        ideal: float,
+        meaning: Meaning,
+        weight: float,
     ) -> None:
         window = leaders
         if len(others := np.setdiff1d(meaning.nearest.keys, leaders.keys)):
             window = joined(leaders, keyword.top(len(others), Keys(frozenset(others.tolist()))))
-        ideal = keyword.ideal_score()
         best = float(leaders.scores.max(initial=0)) or ideal or 1.0
         # A trace of the keyword score always stays, to order what lies outside the window.
         self._scale = max(1 - weight, 1e-6) * float(keyword_share(np.ones(1), best, ideal)[0])

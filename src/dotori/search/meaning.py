@@ -13,7 +13,7 @@ from dotori.vectors.snapshot import Allowed, VectorSnapshot
 
 # Once a query is known to be about the collection, a document needs less to join its results.
 _LENIENCE = 0.75
-_SHARE_OF_BEST = 0.6
+_SHARE_OF_BEST = 0.5
 _WITNESSES = 10
 
 Integers = NDArray[np.int64]

@@ -9,7 +9,7 @@ from dotori.model.documents import Document
 from dotori.model.explanation import Explanation
 from dotori.ranking.fusion import Scores
 from dotori.results import Hit
-from dotori.search.fuser import Sense
+from dotori.search.sensing import Sense
 from dotori.vectors.passages import Span, Split
 
 SOURCE_DOCUMENTS = 50

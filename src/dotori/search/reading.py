@@ -11,10 +11,10 @@ from dotori.model.retrieval import Matches
 from dotori.results import Hit
 from dotori.results.passages import Passage, PassageHit
 from dotori.search.funnel import Funnel
-from dotori.search.fuser import Sense
 from dotori.search.outages import Outages
 from dotori.search.passages import SOURCE_DOCUMENTS, PassageFinder
 from dotori.search.rereading import Judge, RereadRanking, reread_passages
+from dotori.search.sensing import Sense
 from dotori.search.state import Search
 from dotori.search.windows import Ranking
 from dotori.vectors.models.cross_encoder import CrossEncoder

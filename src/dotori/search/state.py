@@ -7,13 +7,13 @@ from dotori.analysis import Analyzer, analyzer_for
 from dotori.model.conditions import EVERYTHING, Condition
 from dotori.model.protocols import Store
 from dotori.model.requests import SearchRequest
-from dotori.model.retrieval import Candidates, Snapshot
+from dotori.model.retrieval import Candidates, Retrieval, Snapshot
 from dotori.model.scope import Scope
 from dotori.model.settings import Settings
 from dotori.model.strategies import Strategy
+from dotori.query import planner
 from dotori.query.choices import Chooser
 from dotori.query.interpreter import Interpretation
-from dotori.query.planner import Planner
 from dotori.query.synonyms import Thesaurus
 from dotori.query.syntax import Group, Node, Signed, Text, parse
 from dotori.ranking.reranking import Plan
@@ -35,8 +35,13 @@ class Search(NamedTuple):
     keyword: KeywordRanking
 
     @property
+    def is_best_effort(self) -> bool:
+        """Whether it may do without the vectors."""
+        return self.strategy.is_best_effort and self.request.vector is None
+
+    @property
     def may_use_vectors(self) -> bool:
-        if self.strategy.is_best_effort and self.request.vector is None:
+        if self.is_best_effort:
             return self.settings.semantic.model is not None
         return self.strategy.fusion is not None
 
@@ -65,10 +70,20 @@ class Search(NamedTuple):
 
     def condition(self, demands: Sequence[Node]) -> Condition:
         """What a document must hold to meet them all."""
-        if not demands:
-            return EVERYTHING
+        signed = [part if isinstance(part, Signed) else Signed(True, part) for part in demands]
+        return self._plan(Group(None, tuple(signed))).signed if signed else EVERYTHING
+
+    def ideal_score(self) -> float:
+        """Of the whole query, with any words that relaxing dropped."""
+        ideal = self.keyword.ideal_score()
+        if self.found.dropped:
+            clauses = self._plan(Text(" ".join(self.found.dropped))).clauses.weights
+            idf = self.snapshot.match(Retrieval(clauses, None, self.found.retrieval.scoring)).idf
+            ideal += sum(weight * idf(terms) for terms, weight in clauses.items())
+        return ideal
+
+    def _plan(self, node: Node) -> planner.Plan:
         thesaurus = self.thesaurus if self.strategy.forgiving else None
         chooser = Chooser(self.analyzer, self.snapshot, thesaurus, {})
-        planner = Planner(chooser, self.strategy, lambda terms: [1.0] * len(terms), False)
-        signed = (part if isinstance(part, Signed) else Signed(True, part) for part in demands)
-        return planner.plan(self.request.query, Group(None, tuple(signed))).signed
+        alike = planner.Planner(chooser, self.strategy, lambda terms: [1.0] * len(terms), False)
+        return alike.plan(self.request.query, node)

@@ -23,6 +23,9 @@ def command(
         list[int] | None, typer.Option("--k", "-k", help="A cut-off; 10 if unset. Repeatable.")
     ] = None,
     limit: Annotated[int | None, typer.Option(help="How many hits MRR and MAP look at.")] = None,
+    tune: Annotated[
+        bool, typer.Option("--tune", help="First choose the vectors' weight, and save it.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Measure search against queries whose right answers are known."""
@@ -31,6 +34,7 @@ def command(
 
     request = EvaluationRequest.of(
         given(queries=queries, qrels=qrels, strategy=strategy or None, k=k or None, limit=limit)
+        | {"tune": tune}
     )
     with dotori.open(folder, create=False) as collection, progress_bars() as progress:
         report = evaluate(collection, request, progress)
@@ -64,6 +68,8 @@ def _print_table(report: "EvaluationReport") -> None:
     for row in zip(*columns, strict=True):
         say("   ".join(map(str.ljust, row, widths)).rstrip())
     say(f"\nJudged queries: {report.queries:,}. MRR and MAP look at {report.limit:,} hits.")
+    if report.tuned_weight is not None:
+        say(f"Saved semantic.weight = {report.tuned_weight}. It was chosen on these same queries.")
     if len(report.strategies) > 1:
         say(f"Differences are from {report.baseline}; * marks p < 0.05 in a paired t-test.")
 

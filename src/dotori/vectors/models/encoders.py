@@ -23,6 +23,8 @@ _POOLING_FLAGS: dict[str, Pooling] = {
     "pooling_mode_max_tokens": "max",
     "pooling_mode_lasttoken": "last",
 }
+_HANGUL = re.compile("[가-힣]")
+_FULL_STOP = re.compile(r"[.?!](?!\S)")
 _BGE_QUERY = "Represent this sentence for searching relevant passages: "
 # These families give their prefixes only in the prose of their model cards.
 _PREFIXES = {
@@ -68,6 +70,19 @@ def model_function(model: str, pooling: Pooling, max_tokens: int) -> EmbeddingFu
     return lambda texts: on_every_core(
         lambda text: _pooled(network.run(text, max_tokens), pooling), texts
     )
+
+
+def steadied(model: str, function: EmbeddingFunction) -> EmbeddingFunction:
+    """Work around a fault of the multilingual default, which learned from whole sentences.
+
+    It gives many Korean phrases nearly one vector, whatever they say, unless they get a full stop.
+    """
+
+    def ended(text: str) -> str:
+        return f"{text}." if _HANGUL.search(text) and not _FULL_STOP.search(text) else text
+
+    is_affected = "paraphrase-multilingual-minilm" in model.lower()
+    return (lambda texts: function(list(map(ended, texts)))) if is_affected else function
 
 
 def _pooled(tokens: NDArray[np.float32], pooling: Pooling) -> Any:
