@@ -22,6 +22,8 @@ class Scoring:
     b: float
     weight: Callable[[str], float]
     """A field with weight 0 is searched only where a query names it."""
+    any_length: frozenset[str] = frozenset()
+    """The fields whose length BM25F does not hold against them."""
 
 
 class Rows(Protocol):

@@ -8,6 +8,9 @@ from dotori.model.strategies import Strategy
 
 TITLE_WEIGHT = 3.0
 
+# Many headings or incoming links mean that a page covers more, and not that it is wordy.
+_ANY_LENGTH = frozenset({HEADINGS, ANCHORS})
+
 
 def scoring_for(settings: Settings, strategy: Strategy, visible: Visible) -> Scoring:
     weights = {
@@ -31,4 +34,4 @@ def scoring_for(settings: Settings, strategy: Strategy, visible: Visible) -> Sco
             field = field.rpartition(".")[0]
         return weights.get(field, 1.0)
 
-    return Scoring(strategy.formula, settings.k1, settings.b, weight)
+    return Scoring(strategy.formula, settings.k1, settings.b, weight, _ANY_LENGTH)

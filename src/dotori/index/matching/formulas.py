@@ -53,17 +53,29 @@ def field_tables(scoring: Scoring, parts: Sequence[LiveSegment]) -> list[FieldTa
     all_words = sum(part.fields[-1].words for part in parts)
 
     b = 0.0 if scoring.formula == "tfidf" else scoring.b
-    base = max(1 - b, 1e-12)  # A document with only an id has length 0.
     tables = []
     for part in parts:
         names = [facts.name for facts in part.segment.fields]
         weights = [scoring.weight(name) for name in names]
         if scoring.formula == "bm25f":
             norms = [
-                (weight or 1.0, base, b * documents[name] / max(words[name], 1), column)
+                _norm(
+                    weight or 1.0,
+                    b * (name not in scoring.any_length),
+                    words[name],
+                    documents[name],
+                    column,
+                )
                 for column, (name, weight) in enumerate(zip(names, weights, strict=True))
             ]
         else:
-            norms = [(1.0, base, b * all_documents / max(all_words, 1), len(names))] * len(names)
+            norms = [_norm(1.0, b, all_words, all_documents, len(names))] * len(names)
         tables.append(FieldTable(np.array(weights) > 0, np.array(norms, NORM)))
     return tables
+
+
+def _norm(
+    weight: float, b: float, words: int, documents: int, column: int
+) -> tuple[float, float, float, int]:
+    base = max(1 - b, 1e-12)  # A document with only an id has length 0.
+    return weight, base, b * documents / max(words, 1), column
