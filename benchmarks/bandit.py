@@ -1,6 +1,6 @@
 """The bandit that tries out new items, against an even split, on Upworthy's headline tests.
 
-    ./dev bench bandit [--data FOLDER] [--rounds 50] [--tests N]
+    ./dev bench bandit [--data FOLDER] [--rounds 20] [--tests N]
 
 Each test is replayed with as many impressions as it really had. A headline's logged impressions
 are an urn of clicks and misses, drawn with replacement, since the bandit needs more of the good
@@ -45,7 +45,7 @@ def replay(arms: np.ndarray, rounds: int, chance: np.random.Generator) -> tuple[
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--rounds", type=int, default=50)
+    parser.add_argument("--rounds", type=int, default=20)
     parser.add_argument("--tests", type=int)
     options = parser.parse_args()
     chance = np.random.default_rng(0)

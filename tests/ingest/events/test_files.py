@@ -116,6 +116,8 @@ def test_other_columns_and_types_are_named_by_option(track, collection):
 
 def test_exported_events_load_back_though_a_field_comes_late(track, collection):
     events = [{"item": str(n), "type": "view"} for n in range(1_500)]
-    events.append({"item": "a", "user": "u", "type": "rate", "rating": 4, "context": {"Os": "x"}})
+    events.append(
+        {"item": "1.0", "user": "NA", "type": "rate", "rating": 4, "context": {"Os": "x"}}
+    )
     track("\n".join(map(json.dumps, events)), "events.jsonl")
     assert list(collection.events()) == events

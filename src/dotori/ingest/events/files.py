@@ -57,7 +57,9 @@ class TrackRequest(ReadOptions):
 class EventFile:
     def __init__(self, request: TrackRequest, progress: Progress) -> None:
         self.table = open_table(request.source, request, progress)
-        if not isinstance(self.table, TypedTable):
+        is_json = not isinstance(self.table, TypedTable)
+        self._untidy_roles = () if is_json else _ID_ROLES
+        if is_json:
             # JSON's names come from a sample, and the first rating may come long after it.
             names = (name for _, fields in self.table.records(ignore) for name in fields)
             self.table.columns = list(dict.fromkeys(chain(self.table.columns, names)))
@@ -97,7 +99,7 @@ class EventFile:
             role: fields[column] if column in fields else value_at(fields, column)
             for role, column in self.columns.items()
         }
-        for role in _ID_ROLES:
+        for role in self._untidy_roles:
             if isinstance(id := event.get(role), str):
                 event[role] = None if id in _NO_VALUE else id[:-2] if _is_whole_float(id) else id
         name = event.get("type")
