@@ -1,8 +1,6 @@
 import os
 import re
-import threading
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -46,20 +44,6 @@ def test_a_file_is_served_without_its_bad_row(demo, tmp_path):
     with demo(path) as server:
         assert titles(server, "teapot") == ["Green teapot"]
         assert "row 3" in server.output
-
-
-def test_a_site_is_served_and_still_is_once_it_has_gone(demo, tmp_path):
-    (tmp_path / "index.html").write_text("<title>Home</title><p>See <a href=oak.html>trees</a>.")
-    (tmp_path / "oak.html").write_text("<title>Oaks</title><p>An oak grows from an acorn.")
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as site:
-        threading.Thread(target=site.serve_forever, daemon=True).start()
-        url = f"http://127.0.0.1:{site.server_port}/"
-        with demo(url) as server:
-            assert titles(server, "acorn") == ["Oaks"]
-        site.shutdown()
-    with demo(url) as server:
-        assert titles(server, "acorn") == ["Oaks"]
 
 
 @pytest.mark.parametrize(

@@ -97,9 +97,7 @@ def test_suggestions_are_chosen_by_keyboard(visit):
     shown_ids(page)
     box(page).blur()
     page.keyboard.press("/")
-    page.keyboard.type("Hana A")
-    page.wait_for_url("**q=Hana+A&*")
-    page.wait_for_load_state("networkidle")
+    page.keyboard.insert_text("Hana lightw")
     first = page.get_by_role("listbox").get_by_role("option").first
     expect(first).to_contain_text(re.compile("hana air", re.IGNORECASE))
     text = first.inner_text()

@@ -32,9 +32,6 @@ def command(
         size = len(collection)
 
     def announce(listening: "Listening") -> None:
-        if source is None:
-            # The sample's tasks are extras. With no network one fails, which is no news.
-            logging.getLogger("dotori.tasks").setLevel(logging.ERROR)
         say(f"The collection is in {folder}, with {size:,} document{'s' * (size != 1)}.")
         if listening.new_admin_key:
             say(f"Admin key, shown only this once: {listening.new_admin_key}")
@@ -42,4 +39,7 @@ def command(
         say(f"  API reference:  {listening.url}/docs\n")
         say("Press Ctrl+C to stop.")
 
+    if source is None:
+        # The sample's tasks are extras. With no network one fails, which is no news.
+        logging.disable(logging.WARNING)
     serve([folder], announce, access_log=False, **given(port=port))

@@ -4,7 +4,7 @@ import { Latest, allows } from "./api.js";
 import { fill, h } from "./dom.js";
 import { hitList } from "./hits.js";
 
-const LENGTH = 6;
+const LENGTH = 5;
 const PERSONAL = ["bought", "rated", "carted", "viewed", "named", "taste"];
 const POPULAR = ["trending", "popular", "top_rated"];
 
