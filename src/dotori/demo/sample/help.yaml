@@ -52,8 +52,8 @@ warranty:
   links: [flicker, battery, overheating, returns, help]
 flicker:
   title: 디스플레이 떨림 해결 | Fixing a flickering display
-  ko: 그래픽 드라이버를 업데이트하고 주사율을 60Hz로 맞춰 보세요. 덮개를 움직일 때마다 디스플레이가 떨린다면 내부 케이블 문제이므로 수리를 신청해 주세요.
-  en: Update the graphics driver and set the refresh rate to 60 Hz. If the display flickers whenever the lid moves, the cable inside is loose, so book a repair.
+  ko: 노트북 디스플레이가 떨리거나 꺼졌다 켜지면 그래픽 드라이버를 업데이트하고 주사율을 60Hz로 맞춰 보세요. 덮개를 움직일 때마다 그렇다면 내부 케이블 문제이므로 수리를 신청해 주세요.
+  en: If a laptop's display flickers or blinks, update the graphics driver and set the refresh rate to 60 Hz. If it happens whenever the lid moves, the cable inside is loose, so book a repair.
   links: [warranty]
 battery:
   title: 배터리가 빨리 닳을 때 | When a battery drains quickly
