@@ -8,7 +8,6 @@ from dotori.evaluate.judgments import Qrels
 from dotori.evaluate.metrics import measure
 from dotori.model.errors import InvalidRequest
 from dotori.model.protocols import Progress
-from dotori.stats.choosing import cautious_best
 
 WEIGHTS = np.linspace(0, 1, 11).round(1)
 FEWEST_QUERIES = 10
@@ -21,7 +20,7 @@ def best_weight(
     k: int,
     progress: Progress,
 ) -> float:
-    """The least weight whose nDCG is about the best."""
+    """The least weight whose nDCG is within half a standard error of the best."""
     if len(queries) < FEWEST_QUERIES:
         raise InvalidRequest(
             f"Tuning on {len(queries)} judged queries would be guessing. "
@@ -32,4 +31,7 @@ def best_weight(
         rankings = (ids_found(text, weight) for weight in WEIGHTS.tolist())
         merits.append([measure(ranking, qrels[id], [k])[f"ndcg@{k}"] for ranking in rankings])
         progress("Tuning", done, len(queries))
-    return cautious_best(WEIGHTS, np.array(merits))
+    by_query = np.array(merits)
+    shortfalls = by_query[:, [by_query.mean(axis=0).argmax()]] - by_query
+    standard_errors = shortfalls.std(axis=0) / len(queries) ** 0.5
+    return float(WEIGHTS[np.argmax(shortfalls.mean(axis=0) <= standard_errors / 2)])

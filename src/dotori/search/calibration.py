@@ -27,14 +27,14 @@ from dotori.ranking.fusion import Scores, keyword_share, meaning_share
 from dotori.ranking.weights import scoring_for
 from dotori.search.keyword import KeywordRanking
 from dotori.search.trials import held_out, without
-from dotori.stats.choosing import cautious_best
 from dotori.store.documents import SqliteStore
 
 SAMPLE_DOCUMENTS = 2_000
 SAMPLE_PASSAGES = 20_000
 FEWEST_TRIALS = 50
 UNCALIBRATED = 0.5
-WEIGHTS = np.linspace(0.05, 0.9, 18).round(2)
+WEIGHTS = np.linspace(0, 1, 21)
+LEAST_WEIGHT = 0.05
 """Even a poor model keeps a little, to answer the queries that keywords cannot."""
 _NEAR_TIE = 0.02
 
@@ -72,7 +72,17 @@ def calibrated_weight(sample: list[Document], settings: Settings, embedder: Embe
             )
             blends = np.outer(1 - WEIGHTS, keyword_shares(sentence)) + np.outer(WEIGHTS, meaning)
             merits.append(_soft_reciprocal_rank(blends, place))
-    return cautious_best(WEIGHTS, np.array(merits))
+    return _discounted_best(np.mean(merits, axis=0))
+
+
+def _discounted_best(merits: Scores) -> float:
+    """The best weight, scaled down by how far vectors alone fall short of keywords alone.
+
+    Real queries share more words with their answers than a sentence that was taken out does. So
+    the trials flatter the vectors, and a weak model has the most to lose by that.
+    """
+    weight = WEIGHTS[merits.argmax()] * min(merits[-1] / merits[0], 1)
+    return round(float(np.clip(weight, LEAST_WEIGHT, 1 - LEAST_WEIGHT)), 2)
 
 
 def _soft_reciprocal_rank(scores: Scores, answer: int) -> Scores:

@@ -11,10 +11,11 @@ from dotori.vectors.codes import Codes
 EXACT_ROWS = 20_000
 """A segment this small is one cell. Scanning it all takes less time than embedding the query."""
 
-RECALL = 0.97
-"""The share of true neighbours that the slack is set to reach."""
+RECALL = 0.98
+"""The share of true neighbours that the cells are tuned to reach."""
 
 _TRAINING_ROWS_PER_CELL = 32
+_DEVIATIONS = 3.0
 _ROUNDS = 8
 _TRIAL_QUERIES = 256
 _TRIAL_NEIGHBOURS = 10
@@ -25,9 +26,10 @@ Integers = NDArray[np.int64]
 
 
 class Cells(NamedTuple):
+    """A cell is worth visiting if `query @ centre + slack` exceeds the score to beat."""
+
     centres: Floats
     slack: Floats
-    """How much more than its centre a row of each cell may score."""
     of_row: Integers
 
 
@@ -48,12 +50,16 @@ def cells_for(codes: Codes, keys: Integers) -> Cells:
     queries = codes.take(trial).vectors()
     neighbours, scores = _neighbours(codes, keys, queries, keys[trial])
     homes = of_row[neighbours]
-    shortfall = scores.min(axis=1, keepdims=True) - np.take_along_axis(
-        queries @ centres.T, homes, 1
+    # By chance alone, a row's cosine with a query strays from its centre's by radius / √dimensions.
+    slack = _DEVIATIONS * radii / dimensions**0.5
+    promised = np.take_along_axis(queries @ centres.T, homes, 1) + slack[homes]
+    # A true neighbour strays further, by a share of its cosine that grows with the cell's spread.
+    shortfalls = 1 - promised / np.maximum(scores.min(axis=1, keepdims=True), 1e-3)
+    reach = max(np.quantile(shortfalls / radii[homes] ** 2, RECALL), 0)
+    gains = 1 / np.maximum(1 - reach * radii**2, 0.05)
+    return Cells(
+        centres * gains[:, None].astype(np.float32), (slack * gains).astype(np.float32), of_row
     )
-    # A query unlike any row meets a cell as random directions, which spread by 1 / √dimensions.
-    reach = max(np.quantile(shortfall / radii[homes], RECALL), 2.5 / dimensions**0.5)
-    return Cells(centres, (reach * radii).astype(np.float32), of_row)
 
 
 def blocks(codes: Codes) -> Iterator[tuple[slice, Floats]]:

@@ -57,22 +57,28 @@ def _offer(best_keys: Integers, best_scores: Scores, key: int, score: float) -> 
     best_keys[place], best_scores[place] = key, score
 
 
-@kernel
-def bound_cells(
-    centres: Bytes, scales: Floats, slack: Floats, query: Query, bounds: Floats
-) -> None:
-    """The most that a row of each cell is likely to score."""
-    for cell in range(len(bounds)):
-        bounds[cell] = scales[cell] * _dot(centres, cell, query) + slack[cell]
+@helper
+def _sift_down(heap: Integers, size: int, place: int, bounds: Floats) -> None:
+    """Restore a heap of cells that has the greatest bound on top."""
+    while 2 * place + 1 < size:
+        child = 2 * place + 1
+        if child + 1 < size and bounds[heap[child + 1]] > bounds[heap[child]]:
+            child += 1
+        if bounds[heap[child]] <= bounds[heap[place]]:
+            return
+        heap[place], heap[child] = heap[child], heap[place]
+        place = child
 
 
 @kernel
 def scan_cells(
-    rows: tuple[Bytes, Bytes, Floats, Integers, Integers],
-    order: Integers,
-    bounds: Floats,
-    allowed: NDArray[np.bool_],
+    cells: tuple[Bytes, Floats, Floats, Integers],
+    rows: tuple[Bytes, Bytes, Floats, Integers],
     query: Query,
+    allowed: NDArray[np.bool_],
+    exact: bool,
+    heap: Integers,
+    bounds: Floats,
     best_keys: Integers,
     best_scores: Scores,
 ) -> None:
@@ -80,10 +86,17 @@ def scan_cells(
 
     A filter lowers the score to beat, and so widens the search by just as much as it needs.
     """
-    coarse, fine, scales, keys, starts = rows
-    for cell in order[::-1]:
-        if bounds[cell] < best_scores[-1]:
+    centres, centre_scales, slack, starts = cells
+    coarse, fine, scales, keys = rows
+    for cell in range(len(heap) - 1, -1, -1):
+        bounds[cell] = centre_scales[cell] * _dot(centres, cell, query) + slack[cell]
+        heap[cell] = cell
+        _sift_down(heap, len(heap), cell, bounds)
+    for left in range(len(heap) - 1, -1, -1):
+        cell, heap[0] = heap[0], heap[left]
+        if bounds[cell] < best_scores[-1] and not exact:
             return
+        _sift_down(heap, left, 0, bounds)
         for row in range(starts[cell], starts[cell + 1]):
             key = keys[row]
             if key < len(allowed) and allowed[key]:

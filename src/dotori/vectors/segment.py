@@ -112,13 +112,9 @@ class Segment:
         exact: bool,
     ) -> None:
         """Improve on the best keys and scores so far, with the keys that are `allowed`."""
-        centres, scales, slack, rows = self._cells
-        bounds = np.empty(len(slack), np.float32)
-        scan.bound_cells(centres, scales, slack, query, bounds)
-        order = bounds.argsort()
-        if exact:
-            bounds.fill(np.inf)
-        scan.scan_cells(rows, order, bounds, allowed, query, *best)
+        cells = self._cells
+        heap, bounds = np.empty(len(cells[1]), np.int64), np.empty(len(cells[1]), np.float32)
+        scan.scan_cells(cells, (*self.codes, self.keys), query, allowed, exact, heap, bounds, *best)
 
     def locate(self, keys: Integers) -> tuple[Integers, Integers]:
         """The rows of some keys, and for each row the index of its key."""
@@ -130,11 +126,10 @@ class Segment:
         return rows_by_key[places], owners
 
     @cached_property
-    def _cells(self) -> tuple[Any, ...]:
+    def _cells(self) -> tuple[scan.Bytes, scan.Floats, scan.Floats, Integers]:
         array = self._file.array
-        rows = (*self.codes, self.keys, array("starts"))
         centres = array("centres").reshape(-1, self.dimensions)
-        return centres, array("centre_scales"), array("slack"), rows
+        return centres, array("centre_scales"), array("slack"), array("starts")
 
     @cached_property
     def _by_key(self) -> tuple[Integers, Integers]:
