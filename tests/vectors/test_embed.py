@@ -87,6 +87,7 @@ def test_without_its_function_a_collection_keeps_working_by_keyword(shop, words,
     with dotori.open(shop.folder) as other:
         other.add([{"id": "van", "title": "blue van"}])
         assert "embed(function=...)" in caplog.text
+        shutil.rmtree(shop.folder / "vectors")
         assert [hit.id for hit in other.search("van")] == ["van"]
         with pytest.raises(dotori.DotoriError, match="function"):
             by_meaning(other, "van")

@@ -3,7 +3,7 @@
 import logging
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import orjson
@@ -14,6 +14,7 @@ from dotori.index.segments.file import DamagedIndex
 from dotori.indexing.embedder import Embedder
 from dotori.model.errors import StorageError
 from dotori.model.protocols import Changes, Progress, Store, silent
+from dotori.model.semantic import ModelUnavailable, NotEmbedded
 from dotori.store.embeddings import EmbeddingStore
 from dotori.vectors.folder import VectorFolder, VectorWriter
 from dotori.vectors.manifest import Edition, Recipe
@@ -118,8 +119,10 @@ class VectorSpace:
                 return None
             log.warning("Rebuilding the vector index from the stored embeddings: %s.", damage)
         edition = Edition.model_validate_json(remembered)
-        writer = self.draft(edition.recipe, silent)
-        writer.edition = edition
+        writer = VectorWriter.anew(self._folder, edition, self._store.identity)
+        # Text that was never embedded can wait for the next write, which says what is missing.
+        with suppress(ModelUnavailable, NotEmbedded):
+            self._follow(writer, silent)
         writer.publish()
         self.close()
         return self._folder.snapshot()

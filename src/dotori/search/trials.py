@@ -18,22 +18,30 @@ class Trial(NamedTuple):
 
 
 def held_out(splits: Sequence[Split]) -> list[Trial]:
-    """One sentence each from some documents. A title would not do: it flatters the vectors."""
+    """A sentence each from some passages. A title would not do: it flatters the vectors."""
     chance = random.Random(0)
-    trials: list[Trial] = []
-    for place, split in enumerate(splits):
-        if split.spans and len(trials) < TRIALS:
-            text = chance.choice(split.spans).text
-            usable = [
-                sentence
-                for sentence in sentences(text)
-                if len(sentence.split()) in _WORDS
-                and 2 * len(sentence) <= len(text) + len(split.title)
-                and sentence not in split.title
-            ]
-            if usable:
-                trials.append(Trial(place, chance.choice(usable)))
-    return trials
+    # Every document has a turn before any has a second.
+    turns = sorted(
+        (turn, place, span.text)
+        for place, split in enumerate(splits)
+        for turn, span in enumerate(chance.sample(split.spans, len(split.spans)))
+    )
+    trials: dict[Trial, None] = {}
+    for _, place, text in turns:
+        if len(trials) < TRIALS and (usable := _removable(text, splits[place].title)):
+            trials[Trial(place, chance.choice(usable))] = None
+    return list(trials)
+
+
+def _removable(text: str, title: str) -> list[str]:
+    """The sentences that make a fair query, and leave at least as much behind."""
+    return [
+        sentence
+        for sentence in sentences(text)
+        if len(sentence.split()) in _WORDS
+        and 2 * len(sentence) <= len(text) + len(title)
+        and sentence not in title
+    ]
 
 
 def without(document: Document, sentence: str) -> Document:
