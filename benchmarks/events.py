@@ -1,6 +1,6 @@
 """Load event logs, against Python's csv module writing the same rows to a bare SQLite table.
 
-    ./dev bench events [--data FOLDER] [--sizes 500000 2000000]
+    ./dev bench events [--data FOLDER] [--sizes 1000000 2000000]
 
 The peer checks nothing, finds no duplicates and builds no index, so it is a floor. Each load is a
 process of its own, and its time is that process's CPU time. Made-up logs have skewed users and
@@ -78,7 +78,7 @@ def measure(name: str, folder: Path, log: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--data", type=Path)
-    parser.add_argument("--sizes", type=int, nargs="*", default=[500_000, 2_000_000])
+    parser.add_argument("--sizes", type=int, nargs="*", default=[1_000_000, 2_000_000])
     options = parser.parse_args()
     print("| Log | Tracked | Duplicates | Rows/s | Time over the floor | Peak MB | MB on disk |")
     print("|---|---|---|---|---|---|---|")
