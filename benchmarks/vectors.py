@@ -96,6 +96,8 @@ class Faiss:
 
         layout = self.layout.format(cells=int(2 * len(vectors) ** 0.5))
         index = faiss.index_factory(DIMENSIONS, layout, faiss.METRIC_INNER_PRODUCT)
+        if hasattr(index, "hnsw"):
+            index.hnsw.efConstruction = 100
         index.train(vectors[: len(vectors) // 4])
         index.add(vectors)
         path.mkdir()
@@ -125,7 +127,7 @@ class FaissIvf(Faiss):
 
 
 class FaissHnsw(Faiss):
-    name, layout = "faiss HNSW, SQ8", "HNSW16,SQ8"
+    name, layout = "faiss HNSW, SQ8", "HNSW32,SQ8"
     options, knob = "SearchParametersHNSW", "efSearch"
     efforts = (16, 24, 32, 48, 64, 96, 128, 256, 512, 1024, 2048)
 

@@ -13,6 +13,7 @@ from starlette.requests import ClientDisconnect
 from dotori.model import errors
 from dotori.model.errors import DotoriError, InvalidRequest
 from dotori.model.options import Options
+from dotori.model.semantic import ModelUnavailable
 from dotori.server.replies import JsonReply
 
 log = logging.getLogger(__name__)
@@ -32,6 +33,10 @@ class ExpiredToken(Unauthorized):
 
 class Forbidden(DotoriError):
     code = "forbidden"
+
+
+class UnknownHost(Forbidden):
+    code = "unknown_host"
 
 
 class BodyTooLarge(DotoriError):
@@ -61,6 +66,7 @@ STATUSES: dict[type, HTTPStatus] = {
     UnsupportedMediaType: HTTPStatus.UNSUPPORTED_MEDIA_TYPE,
     RateLimited: HTTPStatus.TOO_MANY_REQUESTS,
     Unavailable: HTTPStatus.SERVICE_UNAVAILABLE,
+    ModelUnavailable: HTTPStatus.SERVICE_UNAVAILABLE,
     errors.StorageError: HTTPStatus.INSUFFICIENT_STORAGE,
 }
 
