@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dotori.index.postings.layout import Records
-from dotori.index.postings.top import NORM
+from dotori.index.postings.scoring import NORM
 from dotori.index.segments.live import LiveSegment
 from dotori.model.retrieval import Scoring
 

@@ -10,7 +10,8 @@ from dotori.index.matching.handles import ROWS_PER_PLACE
 from dotori.index.matching.matcher import Mask, Matcher, RowList
 from dotori.index.postings.dictionary import lookup_for
 from dotori.index.postings.heap import Heap, drain, empty_heap
-from dotori.index.postings.top import CLAUSE, Limits, Scorer, collect_top, memory
+from dotori.index.postings.scoring import CLAUSE, Scorer
+from dotori.index.postings.top import Limits, collect_top, memory
 from dotori.model.retrieval import Candidates, Retrieval
 
 BoostsOf = Callable[[int], tuple[NDArray[np.float64], float]]
