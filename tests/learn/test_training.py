@@ -25,10 +25,10 @@ def test_each_model_is_reported_beside_the_combinations(trained):
     assert report.untrained["funk_svd"] == "ratings"
 
 
-def test_the_best_combination_serves_and_beats_the_popular_list(trained):
+def test_what_serves_is_personal_and_beats_the_popular_list(trained):
     collection, report = trained
     models = report.validation.models
-    assert report.default == next(name for name in models if name in ("ranker", "linear"))
+    assert models[report.default].ndcg >= models["linear"].ndcg
     assert models[report.default].ndcg > 2 * models["popular"].ndcg
     assert all(id.startswith("chess") for id in ids(collection.recommend(user="u2")))
 

@@ -17,7 +17,9 @@ CONTESTED = 60
 TREES = 100
 LIGHTGBM = {
     "objective": "lambdarank",
-    "learning_rate": 0.05,
+    "learning_rate": 0.08,
+    # Random thresholds keep the trees from picking out the few items that were hot in a window.
+    "extra_trees": True,
     "num_leaves": 16,
     "max_depth": 4,
     "min_data_in_leaf": 200,

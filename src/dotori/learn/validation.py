@@ -109,7 +109,9 @@ class Validator:
         )
         ndcgs = {name: yardstick.ndcgs(lists) for name, lists in found.lists.items()}
         names = sorted(ndcgs, key=lambda name: -ndcgs[name].mean())
-        learnt = [name for name in rankers if name != BLEND]
+        # Trees age worse than weights as tastes drift, so over time they must win clearly.
+        trusted = (LINEAR,) if split.method == "time" else (LINEAR, RANKER)
+        learnt = [name for name in trusted if name in rankers]
         return winner(ndcgs, learnt or [BLEND]), Validation(
             split=split.method,
             since=_moment(np.nanmax(evidence.events.times)) if split.method == "time" else None,
