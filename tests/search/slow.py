@@ -13,7 +13,7 @@ from typing import NamedTuple
 WORDS = [f"w{number:03}" for number in range(300)]
 _ODDS = list(accumulate(1 / rank for rank in range(1, len(WORDS) + 1)))
 
-WEIGHTS = {"title": 2.0, "body": 1.0, "notes": 0.5}
+WEIGHTS = {"title": 3.0, "body": 1.0, "notes": 0.5}
 K1, B = 1.4, 0.6
 SETTINGS = {
     "k1": K1,

@@ -61,8 +61,7 @@ class Twins:
         page = list(leaders.values())[offset : offset + limit]
         asked = query.text, options
         assert [hit.score for hit in results] == pytest.approx([scores[id] for id in page]), asked
-        # BM25 adds up a word's fields, where 1 + 2 and 3 can differ in the last bit.
-        assert strategy == "bm25" or [hit.id for hit in results] == page, asked
+        assert [hit.id for hit in results] == page, asked
         for hit in results:
             assert hit.score == pytest.approx(scores[hit.id]), asked
             assert hit.document == self.slow.entries[hit.id].document

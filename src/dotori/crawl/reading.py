@@ -37,7 +37,7 @@ def read(url: str, depth: int, reply: Reply) -> Outcome:
         else:
             extracted = extract_pdf(reply.body, url)
         document = extracted.document(url, url)
-        body = encode(document).body
+        _, body = encode(document)
     except Exception as error:  # Whatever one page does to a parser, the crawl goes on.
         return Unusable("unreadable", str(error).removeprefix(f"{url}: "))
     if is_login_page(url, extracted):

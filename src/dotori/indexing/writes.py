@@ -48,11 +48,12 @@ class Write:
         try:
             for number, document in enumerate(_several(documents, "documents"), start=1):
                 try:
-                    batch.append(encoded := encode(document, self._id_field))
+                    id, body = encode(document, self._id_field)
                 except InvalidDocument as error:
                     self._reject(number, error)
                     continue
-                size += len(encoded.body)
+                batch.append((id, body))
+                size += len(body)
                 if size >= BATCH_BYTES or len(batch) >= BATCH_DOCUMENTS:
                     full, batch, size = batch, [], 0
                     self._put(full)

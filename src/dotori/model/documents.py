@@ -34,11 +34,8 @@ UNINDEXED = frozenset({SECTIONS, "_id", "_vector", "_image_vector"})
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
-class Encoded(NamedTuple):
-    """A checked document, ready for the store."""
-
-    id: str
-    body: bytes
+Encoded = tuple[str, bytes]
+"""A checked document's id and JSON. The garbage collector skips plain tuples of these."""
 
 
 class WriteReport(NamedTuple):
@@ -92,7 +89,7 @@ def encode(document: Any, id_field: str | None = None) -> Encoded:
         _check_size(body)
     if b"[" in body or body.rfind(b"{"):
         _check_depth(body)
-    return Encoded(id, body)
+    return id, body
 
 
 def _as_json(value: object) -> object:

@@ -5,6 +5,7 @@ import time
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
+from functools import lru_cache
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -133,7 +134,13 @@ def _sequence(connection: sqlite3.Connection) -> int:
 
 def _settings(connection: sqlite3.Connection) -> Settings:
     row = connection.execute("SELECT body FROM settings ORDER BY version DESC LIMIT 1").fetchone()
-    return Settings.of(orjson.loads(row[0]) if row else {})
+    return _parsed_settings(row[0] if row else b"{}")
+
+
+@lru_cache(maxsize=8)
+def _parsed_settings(body: bytes) -> Settings:
+    """Every write reads the settings, and they may hold thousands of synonyms."""
+    return Settings.of(orjson.loads(body))
 
 
 def _get(connection: sqlite3.Connection, ids: Sequence[str]) -> dict[str, Document]:

@@ -23,7 +23,8 @@ class Words(NamedTuple):
 
 
 def pack_words(tally: Tally) -> Words:
-    order = sorted(range(len(tally.words)), key=tally.words.__getitem__)
+    # Terms are numbered in sorted order, so this leaves the sort of the words little to do.
+    order = sorted(np.argsort(tally.terms).tolist(), key=tally.words.__getitem__)
     words = list(map(tally.words.__getitem__, order))
     places = np.array(order, np.intp)
     first, end = bisect_left(words, "ㄱ"), bisect_left(words, "ㅏ")
