@@ -112,3 +112,11 @@ def test_the_command_prints_the_table_and_rolls_back(shop, events_of, quick_cli)
     assert quick_cli("train", shop.folder, "--rollback").stdout == "Version 1 is live again.\n"
     refused = quick_cli("train", shop.folder, "--rollback")
     assert refused.returncode == 1 and "no earlier version" in refused.stderr
+
+
+def test_supplied_image_vectors_reach_the_content_model(collection):
+    looks = {"a": [0.9, 0.1], "b": [-0.5, 0.5], "c": [0.8, 0.2], "d": [0.1, -0.9]}
+    collection.add({"id": id, "look": look} for id, look in looks.items())
+    collection.embed(image_vector_field="look")
+    assert "content" not in collection.train().untrained
+    assert ids(collection.recommend(history=["a"], strategy="content", limit=1)) == ["c"]

@@ -28,7 +28,7 @@ def _age(evidence: Evidence) -> Scores:
     """Of the item's first event."""
     ages = np.zeros(evidence.size, np.float32)
     np.maximum.at(ages, *evidence.votes)
-    return np.log(ages + np.float32(0.01))
+    return np.log(ages + 0.01, out=ages)
 
 
 def _regulars(evidence: Evidence) -> Scores:

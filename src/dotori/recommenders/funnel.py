@@ -23,7 +23,7 @@ from dotori.recommenders.recommender import RatingPredictor, Recommender, Taste
 DEFAULT = "default"
 STRATEGIES = (DEFAULT, *MODELS)
 
-SHALLOWEST = 200
+SHALLOWEST = 1_000
 """An approximate search goes at least this deep, so that the pages of a list agree."""
 
 _FILLERS = ("gf_cf", "content", "context", "trending", "newest")
