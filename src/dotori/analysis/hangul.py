@@ -1,6 +1,7 @@
 """Hangul as it is typed: letter by letter, on the standard two-set keyboard."""
 
 import re
+from bisect import bisect_right
 from functools import cache
 
 from dotori.analysis.words import Kind, Word
@@ -55,10 +56,10 @@ def is_hangul(text: str) -> bool:
 
 def morpheme_spans(word: Word) -> list[tuple[int, int]]:
     """Counted in a Hangul word's syllables. Its tokens' own offsets are those of the source."""
-    grams = word.of_kind(Kind.GRAM)
+    ends = [gram.end for gram in word.of_kind(Kind.GRAM)]
     return [
-        (part.position, min(1 + sum(gram.end <= part.end for gram in grams), len(word.text)))
-        for part in (word.of_kind(Kind.WORD) if grams else ())
+        (part.position, min(1 + bisect_right(ends, part.end), len(word.text)))
+        for part in (word.of_kind(Kind.WORD) if ends else ())
     ]
 
 

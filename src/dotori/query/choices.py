@@ -21,6 +21,8 @@ RESPELLED_WEIGHT = 0.7
 _USUAL_SHARE = 0.2
 _LETTERS_AND_DIGITS = re.compile(r"([a-z]{2,})([0-9]+)|([0-9]+)([a-z]{2,})")
 
+ChoiceKind = Literal["typed", "synonym", "joined", "parted", "guess", "prefix"]
+
 
 class Choice(NamedTuple):
     words: Sequence[Word]
@@ -31,7 +33,7 @@ class Choice(NamedTuple):
     """Alternatives of several terms each."""
     conditions: Sequence[Condition] = ()
     """What matches any of the alternatives."""
-    kind: Literal["typed", "synonym", "joined", "guess", "prefix"] = "typed"
+    kind: ChoiceKind = "typed"
     weight: float = 1.0
 
 
@@ -47,21 +49,31 @@ class Chooser(NamedTuple):
     completion_limit: int = 500
 
     def choices(self, text: Text, words: Sequence[Word]) -> list[Choice]:
-        typing = text.start + words[-1].end == self.typing_at
-        if not (typing or text.prefix):
-            return self._finished(text, words)
-        open_words = words[-unfinished(words) :] if typing else words[-1:]
-        found = [] if text.prefix else self._finished(text, words)
+        if text.prefix:
+            starred = self._completed(Choice(words[-1:]), text.field, limit=None)
+            return [*self._finished(text, words[:-1]), starred]
+        found = self._finished(text, words)
         # A synonym or a join that ends the query shows that its last word is whole.
-        if found and len(found[-1].words) > 1:
+        if text.start + words[-1].end != self.typing_at or len(found[-1].words) > 1:
             return found
-        last = found[-1] if found and len(open_words) == 1 else Choice(open_words)
-        limit = self.completion_limit if typing else None
-        terms, conditions = completions(self.snapshot, open_words, text.field, limit)
-        completed = last._replace(
-            terms=[*terms, *last.terms], conditions=[*last.conditions, *conditions], kind="prefix"
+        if (count := unfinished(words)) > 1:
+            found = [*self._finished(text, words[:-count]), Choice(words[-count:])]
+        before = words[-count - 1] if len(words) > count else None
+        return [*found[:-1], self._completed(found[-1], text.field, self.completion_limit, before)]
+
+    def _completed(
+        self, choice: Choice, field: str | None, limit: int | None, before: Word | None = None
+    ) -> Choice:
+        terms, conditions = completions(self.snapshot, choice.words, field, limit)
+        if before and is_hangul(before.text) and is_hangul(choice.words[0].text):
+            # 스타 워 may be on its way to 스타워즈.
+            joined = completions(self.snapshot, [before, *choice.words], field, limit)
+            conditions += joined.conditions
+        return choice._replace(
+            terms=[*terms, *choice.terms],
+            conditions=[*choice.conditions, *conditions],
+            kind="prefix",
         )
-        return [*self._finished(text, words[: -len(open_words)]), completed]
 
     def _finished(self, text: Text, words: Sequence[Word]) -> list[Choice]:
         if self.thesaurus is None:
@@ -69,19 +81,26 @@ class Chooser(NamedTuple):
         found, first = [], 0
         joins = self._joins(words)
         while first < len(words):
-            count, others = self.thesaurus.at(words, first) if self.thesaurus else (0, [])
-            choice = Choice(words[first : first + max(count, 1)], kind="synonym")
             guesses = self.guesses.get(text.start + words[first].start)
-            if not count and first in joins:
-                choice, others = Choice(words[first : first + 2], kind="joined"), [joins[first]]
-            elif not count and (code := _LETTERS_AND_DIGITS.fullmatch(words[first].text)):
-                others = [" ".join(filter(None, code.groups()))]
-            elif not count:
-                choice, others = choice._replace(kind="guess"), list(guesses or ())
-            choice = self._with(choice, others, text.field) if others else Choice(choice.words)
+            kind, count, others = self._other_ways(words, first, joins, guesses or ())
+            choice = Choice(words[first : first + count])
+            if others:
+                choice = self._with(choice._replace(kind=kind), others, text.field)
             found.append(choice if guesses is None else choice._replace(weight=RESPELLED_WEIGHT))
-            first += len(choice.words)
+            first += count
         return found
+
+    def _other_ways(
+        self, words: Sequence[Word], first: int, joins: Mapping[int, str], guesses: Sequence[str]
+    ) -> tuple[ChoiceKind, int, Sequence[str]]:
+        """Of what kind they are, how many words from the first they stand for, and their texts."""
+        if self.thesaurus and (synonyms := self.thesaurus.at(words, first))[0]:
+            return "synonym", *synonyms
+        if first in joins:
+            return "joined", 2, [joins[first]]
+        if code := _LETTERS_AND_DIGITS.fullmatch(words[first].text):
+            return "parted", 1, [" ".join(filter(None, code.groups()))]
+        return "guess", 1, guesses if words[first].text.isalpha() else ()
 
     def _with(self, choice: Choice, others: Sequence[str], field: str | None) -> Choice:
         typed = terms_of(choice.words)

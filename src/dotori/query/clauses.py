@@ -16,7 +16,7 @@ Idfs = Callable[[Sequence[Terms]], list[float]]
 # What an occurrence of an alternative counts for, where one of the word itself counts for 1.
 _ALTERNATIVE_SHARE = 0.4
 # The most that an alternative of several terms can score, against the words that were typed.
-_CEILINGS = {"synonym": 0.7, "guess": 0.5, "joined": 1.0, "prefix": 0.7}
+_CEILINGS = {"synonym": 0.7, "guess": 0.5, "joined": 0.9, "parted": 0.7, "prefix": 0.7}
 
 
 class Clauses:
@@ -40,7 +40,7 @@ class Clauses:
         if pooled and not own:
             others.append({pooled: 1.0})
         for other in others:
-            self._add(self._capped(other, typed, _CEILINGS[choice.kind]), choice.weight)
+            self._add(self._capped(other, typed, choice), choice.weight)
         if pooled and own:
             typed[pooled] = typed.pop(Terms((own,), field))
         self._add(typed, choice.weight)
@@ -74,18 +74,18 @@ class Clauses:
     def _pooled(self, choice: Choice, own: str | None, field: str | None) -> Terms:
         """One clause for a term and its alternatives. The idf of a rare one cannot take over."""
         mine = [own] if own else []
-        terms = list(
-            dict.fromkeys(
-                [*choice.terms, *mine] if choice.kind == "prefix" else [*mine, *choice.terms]
-            )
-        )
+        ordered = [*choice.terms, *mine] if choice.kind == "prefix" else [*mine, *choice.terms]
+        terms = list(dict.fromkeys(ordered))
+        if choice.kind == "prefix" and len(choice.terms) == 1 and terms[0].startswith(terms[-1]):
+            # The only word that it can become scores as that word does.
+            return Terms((terms[0],), field)
         if choice.kind in ("synonym", "joined"):
             idfs = dict(zip(terms, self._idfs([Terms((t,), field) for t in terms]), strict=True))
             terms.sort(key=idfs.__getitem__)
         shares = tuple(1.0 if own in (None, term) else _ALTERNATIVE_SHARE for term in terms)
         return Terms(tuple(terms), field, shares, rivals=choice.kind in ("guess", "prefix"))
 
-    def _capped(self, other: Weights, typed: Weights, ceiling: float) -> Weights:
+    def _capped(self, other: Weights, typed: Weights, choice: Choice) -> Weights:
         """An alternative's own terms, weighted so that it cannot outscore what was typed."""
         clauses = list(typed | other)
         idfs = dict(zip(clauses, self._idfs(clauses), strict=True))
@@ -94,7 +94,9 @@ class Clauses:
             return sum(weight * idfs[terms] for terms, weight in weights.items())
 
         own = {terms: weight for terms, weight in other.items() if terms not in typed}
-        allowance = ceiling * min(worth(typed) or worth(other), worth(other))
+        # One word that stands for two, as doormat does, may be worth both.
+        most = len(choice.words) * worth(other)
+        allowance = _CEILINGS[choice.kind] * min(worth(typed) or most, most)
         left = max(allowance - (worth(other) - worth(own)), 0.1 * allowance)
         scale = left / worth(own) if worth(own) else 1.0
         return {terms: scale * weight for terms, weight in own.items()}

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from dotori.analysis import analyzer_for
+from dotori.analysis.hangul import to_jamo
 from dotori.model.conditions import EVERYTHING, Condition, Terms
 from dotori.model.lazy import lazy
 from dotori.model.requests import SearchRequest
@@ -26,6 +27,9 @@ COMPLETION_LIMIT = 500
 
 # A sentence often has a right word that no document holds, and that lies near some other word.
 _SENTENCE_WORDS = 4
+# A word that is its own stem, and this common, needs no second look.
+_COMMON_DOCUMENTS = 20
+_WHOLE = Scope()
 
 Guesses = Mapping[int, Sequence[str]]
 
@@ -101,6 +105,21 @@ class Interpreter:
         return list(map(self._snapshot.match(retrieval).idf, clauses))
 
     def _respellings(self, typed: Interpretation, typos: Typos) -> list[Respelling]:
+        request = self._request
+        # Where every word is needed, an unknown one finds nothing, so any guess beats none.
+        wary = len(typed.plan.parts) >= _SENTENCE_WORDS and not request.needs_every_word
+        unknown = list(islice(suspects(typed.plan.parts, self._evidence(typed)), MAX_RESPELLED))
+        if not unknown:
+            return []
+        vocabularies = [self._snapshot.vocabulary]
+        vocabularies += [self._thesaurus.vocabulary] if self._thesaurus else []
+        lexicon = Lexicon(vocabularies, typos)
+        speller = Speller(lexicon, self.analyzer, self._thesaurus, typed.matches)
+        typing_at = len(request.query) if request.prefix else None
+        found = (speller.respell(request.query, s, wary, s.end == typing_at) for s in unknown)
+        return [respelling for respelling in found if respelling]
+
+    def _evidence(self, typed: Interpretation) -> Evidence:
         def exists(condition: Condition) -> bool:
             """A word that only the request's own filter hides is still a known word."""
             unfiltered = self._blank.filter is self._scope.filter
@@ -111,20 +130,15 @@ class Interpreter:
             counted = self._scope.filter is None and typed.matches.documents_holding(terms) > 0
             return counted or exists(terms)
 
-        parts, query = typed.plan.parts, self._request.query
-        unknown = list(islice(suspects(parts, Evidence(holds, exists)), MAX_RESPELLED))
-        if not unknown:
-            return []
-        vocabularies = [self._snapshot.vocabulary]
-        vocabularies += [self._thesaurus.vocabulary] if self._thesaurus else []
-        speller = Speller(
-            Lexicon(vocabularies, typos), self.analyzer, self._thesaurus, typed.matches
-        )
-        # Where every word is needed, an unknown one finds nothing, so any guess beats none.
-        wary = len(parts) >= _SENTENCE_WORDS and not self._request.needs_every_word
-        typing_at = len(query) if self._request.prefix else None
-        found = (speller.respell(query, word, wary, word.end == typing_at) for word in unknown)
-        return [respelling for respelling in found if respelling]
+        def spells(word: str) -> bool:
+            """The vocabulary has hidden documents' words too, so a narrower scope may not ask."""
+            if len(typed.plan.parts) >= _SENTENCE_WORDS or self._scope != _WHOLE:
+                return True
+            if typed.matches.documents_holding(Terms((word,))) >= _COMMON_DOCUMENTS:
+                return True
+            return self._snapshot.vocabulary.counts([to_jamo(word)]) != [0]
+
+        return Evidence(holds, exists, spells)
 
     def _respelled(self, query: str, respellings: Sequence[Respelling]) -> tuple[str, Guesses]:
         text, done = "", 0

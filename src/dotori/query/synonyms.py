@@ -14,6 +14,8 @@ from dotori.index.vocabulary.words import pack_words
 from dotori.model.retrieval import Vocabulary
 from dotori.model.wording import OneWay, Synonyms
 
+_MOST_MORPHEMES = 12
+
 Key = tuple[str, ...]
 """Stems and Hangul syllables, so that neither inflection nor Korean spacing matters."""
 
@@ -28,6 +30,7 @@ class Thesaurus:
                 self._finds[sum(map(_units, words), ())].append(finds)
                 self._words.update(to_jamo(word.text) for word in words)
         self._longest = max(map(len, self._finds), default=0)
+        self._starts = {key[:end] for key in self._finds for end in range(1, len(key))}
 
     def __bool__(self) -> bool:
         return bool(self._finds)
@@ -48,7 +51,8 @@ class Thesaurus:
             for ending in (units[: _stem_end(word)], units):
                 if key + ending in self._finds:
                     found = count, self._synonyms(key + ending)
-            key += units
+            if (key := key + units) not in self._starts:
+                break
         if not found[0] and (inside := list(self._inside(words[first]))):
             return 1, inside
         return found
@@ -56,7 +60,9 @@ class Thesaurus:
     def _inside(self, word: Word) -> Iterator[str]:
         """A Korean compound with one part replaced: 게이밍랩톱 gives 게이밍노트북."""
         spans = morpheme_spans(word)
-        stem = word.text[: _stem_end(word)]
+        if not 1 < len(spans) <= _MOST_MORPHEMES:
+            return
+        stem = word.text[: spans[-1][1]]
         for start, _ in spans:
             for end in [end for _, end in spans if end > start + 1]:
                 for synonym in self._synonyms(tuple(stem[start:end])):

@@ -104,7 +104,8 @@ class _Asker:
             columns = [self._snapshot.values(best, field) for field in self._fields]
             titles = dict.fromkeys(_fitting(zip(*columns, strict=True), typed))
             if len(titles) >= limit or len(best.keys) < depth or depth > _DEEPEST:
-                return sorted(titles, key=lambda t: not _keys(t[: 2 * len(typed)]).startswith(start))
+                reach = 2 * len(typed)
+                return sorted(titles, key=lambda title: not _keys(title[:reach]).startswith(start))
             depth *= 8
 
     def _interpret(
@@ -118,12 +119,15 @@ class _Asker:
 
 def _fitting(translations: Iterator[tuple[object, ...]], typed: str) -> Iterator[str]:
     """Of each document's titles, the one that has most of what was typed."""
-    words = [_keys(word) for word in typed.split()]
+    starts = [_keys(word) for word in typed.split()]
+
+    def fit(title: str) -> tuple[int, bool]:
+        keys = " ".join(["", *map(_keys, title.split())])
+        return sum(f" {start}" in keys for start in starts), title.isascii() == typed.isascii()
+
     for values in translations:
-        titles = [str(value) for value in values if value is not None]
-        if titles[1:]:
-            titles.sort(key=lambda title: -sum(word in _keys(title) for word in words))
-        yield from titles[:1]
+        if titles := [str(value) for value in values if value is not None]:
+            yield max(titles, key=fit) if titles[1:] else titles[0]
 
 
 def _keys(text: str) -> str:

@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator
 
 from dotori.analysis import hangul
-from dotori.query.spelling.edits import near
+from dotori.query.spelling.edits import UNFINISHED, near
 from dotori.query.spelling.guess import Guess, Lexicon, ranked
 
 SYLLABLES = re.compile("[가-힣]+")
 
 ON_PURPOSE = 2.0
-_UNFINISHED = 5.0
 _UNSEEN = 7.0
 _COMPLETIONS = 32
 _SOME_INITIALS = re.compile("[가-힣]*[ㄱ-ㅎ][가-힣ㄱ-ㅎ]*")
@@ -24,7 +23,7 @@ def other_layout(lexicon: Lexicon, typed: str, typing: bool) -> Iterator[Guess]:
         elif len(meant) > 2 and SYLLABLES.fullmatch(meant):
             # Three whole syllables are no accident, even if no document has them in one word.
             yield Guess(meant, 1, _UNSEEN)
-        if typing and not count:
+        if typing:
             yield from (guess.dearer(ON_PURPOSE) for guess in finished(lexicon, meant, typing))
 
 
@@ -47,11 +46,11 @@ def finished(lexicon: Lexicon, word: str, typing: bool) -> Iterator[Guess]:
     start = hangul.to_jamo(word)
     if len(start) < 3 or not (typing or SYLLABLES.fullmatch(word[:-1])):
         return
-    for meant, count in lexicon.gather(lambda v: v.between(start, start, _COMPLETIONS)).items():
+    for meant, count in lexicon.starting(start, _COMPLETIONS).items():
         text = hangul.from_jamo(meant)
         more = len(text) - len(word)
         if meant != start and (more <= 0 or typing or not SYLLABLES.fullmatch(word)):
-            yield Guess(text, count, _UNFINISHED + max(more, 0))
+            yield Guess(text, count, UNFINISHED + max(more, 0))
 
 
 def initials(lexicon: Lexicon, typed: str, typing: bool) -> Iterator[Guess]:
@@ -77,7 +76,7 @@ def _several_words(lexicon: Lexicon, written: str) -> Guess | None:
             return None
         found.append(word)
         written = written[len(word.text) :]
-    texts, counts, costs = zip(*found, strict=True)
+    texts, counts, costs, _ = zip(*found, strict=True)
     return Guess(" ".join(texts), min(counts), sum(costs))
 
 
@@ -87,7 +86,7 @@ def _with_initials(lexicon: Lexicon, written: str, longer: bool) -> list[Guess]:
     limit = _COMPLETIONS if low == written else 20 * _COMPLETIONS
     found = lexicon.gather(lambda words: words.with_initials(low, high, limit))
     return ranked(
-        Guess(text, count, ON_PURPOSE + _UNFINISHED * (len(text) > len(written)))
+        Guess(text, count, ON_PURPOSE + UNFINISHED * (len(text) > len(written)))
         for text, count in zip(map(hangul.from_jamo, found), found.values(), strict=True)
         if all(ours == theirs or ours < "가" for ours, theirs in zip(written, text, strict=False))
     )

@@ -9,9 +9,12 @@ from os.path import commonprefix
 
 from dotori.analysis.hangul import to_keys
 
+LIKELY_COST = 7.0
+"""Above this, two likely slips may explain a word better than its one unlikely slip does."""
+
 _DOUBLING = 3.0
 _SWAP = 4.0
-_SAME_SOUND = 4.5
+SAME_SOUND = 4.5
 _OMISSION = 5.5
 _NEXT_KEY = 6.5
 _STRAY = 7.5
@@ -75,7 +78,7 @@ def _cost_of_replacing(meant: str, typed: str) -> float:
     if meant == typed:
         return 0.0
     if (meant, typed) in _SOUND_ALIKE:
-        return _SAME_SOUND
+        return SAME_SOUND
     return _NEXT_KEY if _are_next_keys(meant, typed) else _UNRELATED
 
 

@@ -11,14 +11,16 @@ from dotori.analysis.normal import fold
 from dotori.model.conditions import Condition, all_of
 from dotori.model.lazy import lazy
 from dotori.model.retrieval import Candidates, Matches
-from dotori.query.readings import terms_of, word_condition
+from dotori.query.readings import phrase_condition, terms_of, word_condition
 from dotori.query.spelling import edits, korean
 from dotori.query.spelling.guess import Guess, Lexicon, ranked
-from dotori.query.spelling.suspects import Suspect
+from dotori.query.spelling.inflections import better_spellings
+from dotori.query.spelling.slips import LIKELY_COST, SAME_SOUND
+from dotori.query.spelling.suspects import Known, Suspect
 from dotori.query.synonyms import Thesaurus
 
-_LIKELY_COST = 7.0
-"""Above this, two likely slips may explain a word better than its one unlikely slip does."""
+_STRAY_OCCURRENCES = 2
+"""A word as rare as this may be a misspelling itself."""
 _RUNNERS_UP = 4
 _MOST_VERIFIED = 20
 _CONTEXT_DOCUMENTS = 30
@@ -45,11 +47,16 @@ def rounds_of_guesses(lexicon: Lexicon, typed: str, typing: bool) -> Iterator[li
         *korean.initials(lexicon, word, typing),
         *korean.finished(lexicon, word, typing=False),
     ]
-    if any(guess.cost <= _LIKELY_COST for guess in close):
+    if any(g.cost <= LIKELY_COST and g.occurrences > _STRAY_OCCURRENCES for g in close):
         yield ranked(close)
         close = []
-    far = edits.near(lexicon, word, 2), edits.split(lexicon, word)
-    yield ranked([*close, *far[0], *far[1], *korean.other_layout_with_slip(lexicon, typed)])
+    far = [
+        *edits.near(lexicon, word, 2),
+        *edits.split(lexicon, word),
+        *korean.other_layout_with_slip(lexicon, typed),
+        *(edits.near_the_start(lexicon, word) if typing else ()),
+    ]
+    yield ranked(close + far)
 
 
 class Speller:
@@ -65,22 +72,43 @@ class Speller:
 
     def respell(self, query: str, suspect: Suspect, wary: bool, typing: bool) -> Respelling | None:
         typed = normalize("NFC", query[suspect.start : suspect.end])
-        for guesses in rounds_of_guesses(self._lexicon, typed, typing):
-            if suspect.has_known_parts:
-                guesses = [guess for guess in guesses if guess.cost <= _LIKELY_COST]
-            found = self._found(typed, guesses, suspect.field)
+        for guesses in self._rounds(typed, suspect.known, typing):
+            found = self._found(guesses, suspect.field)
             if found and wary and len(self._context.keys):
                 found = [(g, c) for g, c in found if self._is_beyond_doubt(typed, g, c)]
-            if len(found) > 1:
+            # A known stem is part of the context itself, and would only vote for its neighbours.
+            if len(found) > 1 and suspect.known is not Known.STEM:
                 found.sort(key=lambda f: -f[0].likelihood - _CONTEXT_WORTH * self._support(f[1]))
             if found:
                 best, *others = (guess.text for guess, _ in found)
+                others += [typed] if suspect.known is Known.STEM else []
                 return Respelling(suspect.start, suspect.end, best, others)
         return None
 
-    def _found(
-        self, typed: str, guesses: list[Guess], field: str | None
-    ) -> list[tuple[Guess, Condition]]:
+    def _rounds(self, typed: str, known: Known, typing: bool) -> Iterator[list[Guess]]:
+        """The more of a word is known, the likelier a guess must be to replace it."""
+        lexicon, word, words = self._lexicon, fold(typed), self._analyzer.words
+        if known is Known.CODE:
+            guesses = korean.other_layout(lexicon, typed, typing=False)
+            yield ranked(guess for guess in guesses if guess.cost <= korean.ON_PURPOSE)
+        elif known is Known.STEM and is_hangul(word):
+            yield ranked(g for g in edits.near(lexicon, word, 1) if g.cost <= SAME_SOUND)
+        elif known is Known.STEM:
+            if near := ranked(edits.near(lexicon, word, 1)):
+                yield better_spellings(lexicon, self._analyzer.stem, word, near)
+        else:
+            terms = terms_of(words(typed))
+            for round in rounds_of_guesses(lexicon, typed, typing):
+                yield [
+                    guess
+                    for guess in round[:_MOST_VERIFIED]
+                    if known is Known.NOTHING or guess.cost <= LIKELY_COST or guess.is_phrase
+                    if not is_hangul(word)
+                    or guess.is_phrase
+                    or terms_of(words(guess.text)) != terms
+                ]
+
+    def _found(self, guesses: list[Guess], field: str | None) -> list[tuple[Guess, Condition]]:
         """The likeliest guesses that this reader's documents hold, and those not far behind."""
         found: list[tuple[Guess, Condition]] = []
         for guess in islice(guesses, _MOST_VERIFIED):
@@ -88,10 +116,12 @@ class Speller:
             if far_behind or len(found) > _RUNNERS_UP:
                 break
             words = self._analyzer.words(guess.text)
-            condition = all_of(word_condition(word, field) for word in words)
-            if is_hangul(typed) and terms_of(words) == terms_of(self._analyzer.words(typed)):
-                continue
-            if words and (self._thesaurus.at(words, 0)[0] or self._matches.exists(condition)):
+            if guess.is_phrase and words:
+                condition = phrase_condition(words, field)
+            else:
+                condition = all_of(word_condition(word, field) for word in words)
+            has_synonym = words and self._thesaurus.at(words, 0)[0] == len(words)
+            if has_synonym or (words and self._matches.exists(condition)):
                 found.append((guess, condition))
         return found
 
