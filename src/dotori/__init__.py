@@ -1,4 +1,4 @@
-"""Dotori: search and recommendations, in Korean and English. This module is the whole public API."""
+"""Search and recommendations, in Korean and English. This module is the whole public API."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -61,6 +61,18 @@ def test_lost_ranks_are_computed_again(collection, content):
         assert order(reopened) == ["b", "a"]
 
 
+def test_ranks_that_cannot_be_saved_fail_neither_a_write_nor_an_open(collection, caplog):
+    obstacle = (collection.folder / RANKS_FILE).with_suffix(".new")
+    obstacle.mkdir()
+    collection.add([*hotels({}, {}), *linking("b", 2)])
+    with dotori.open(collection.folder) as reopened:
+        assert order(reopened) == ["a", "b"]
+    assert "PageRank stays as it was" in caplog.text
+    obstacle.rmdir()
+    collection.add([{"id": "another"}])
+    assert order(collection) == ["b", "a"]
+
+
 def test_a_popular_page_with_little_relevance_never_wins(collection):
     popular = {"id": "hub", "title": "home", "text": "news " * 40 + "hotel", "sales": 10**12}
     collection.add([popular, *hotels({"text": "a hotel", "sales": 1}), *linking("hub", 200)])

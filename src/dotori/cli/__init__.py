@@ -17,7 +17,7 @@ def application() -> typer.Typer:
 
     @app.callback()
     def dotori() -> None:
-        """Search your documents, in Korean and English."""
+        """Search and recommend, in Korean and English."""
 
     for module in iter_modules(commands.__path__):
         definition = import_module(f"{commands.__name__}.{module.name}")

@@ -1,5 +1,6 @@
 """Keep PageRank in step with the documents' links. It is one small file, beside the index."""
 
+import logging
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +18,8 @@ from dotori.model.protocols import Store
 from dotori.model.signals import LinkRanks
 
 RANKS_FILE = "pagerank.npz"
+
+log = logging.getLogger("dotori")
 
 NO_RANKS = LinkRanks(np.empty(0, np.int64), np.empty(0))
 _UNLINKED = -1
@@ -47,6 +50,12 @@ class LinkRanker:
             return
         if self._read().state == self._state(self._index.snapshot()):
             return
+        try:
+            self._update()
+        except (OSError, StorageError) as error:
+            log.warning("PageRank stays as it was until the next write: %s", error)
+
+    def _update(self) -> None:
         with FileLock(f"{self._path}.lock"):
             snapshot, saved = self._index.snapshot(), self._read()
             state = self._state(snapshot)
@@ -78,20 +87,17 @@ class LinkRanker:
         ):
             state, graph, latest = str(file["state"]), str(file["graph"]), self._latest
             same = graph == latest.graph
-            saved = _Saved(state, graph, latest.ranks if same else LinkRanks(*map(file.get, LinkRanks._fields)))
+            saved = _Saved(
+                state, graph, latest.ranks if same else LinkRanks(*map(file.get, LinkRanks._fields))
+            )
         self._latest = saved
         return saved
 
     def _write(self, saved: _Saved) -> None:
         unpublished = self._path.with_suffix(".new")
-        try:
-            with unpublished.open("wb") as file:
-                np.savez(file, state=saved.state, graph=saved.graph, **saved.ranks._asdict())
-            unpublished.replace(self._path)
-        except OSError as error:
-            raise StorageError(
-                f"{self._path} cannot be written: {error.strerror}. The documents are safe."
-            ) from error
+        with unpublished.open("wb") as file:
+            np.savez(file, state=saved.state, graph=saved.graph, **saved.ranks._asdict())
+        unpublished.replace(self._path)
 
 
 def _digest(sources: NDArray[np.int64], targets: NDArray[np.int64]) -> int:
@@ -110,4 +116,6 @@ def _solve(sources: NDArray[np.int64], targets: NDArray[np.int64], seeds: list[i
     excess = (scores[1:] - scores[0]).clip(min=0)
     order = np.argsort(graph.nodes[1:])
     # Rounding hides the solver's error, so that pages that are linked alike stay tied.
-    return LinkRanks(graph.nodes[1:][order].astype(np.int64), (excess / excess.mean())[order].round(6))
+    return LinkRanks(
+        graph.nodes[1:][order].astype(np.int64), (excess / excess.mean())[order].round(6)
+    )

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import dotori
+from dotori.cli import reading
 from dotori.cli.options import AsJson, Folder, given
 from dotori.cli.output import print_json, progress_bars, say, warn
 from dotori.model.errors import NotFound
@@ -19,10 +20,6 @@ PROBLEMS_SHOWN = 20
 
 def _role(help: str) -> Any:
     return typer.Option(help=help, metavar="COLUMN", rich_help_panel="Columns")
-
-
-def _reading(help: str, metavar: str, *names: str) -> Any:
-    return typer.Option(*names, help=help, metavar=metavar, rich_help_panel="Reading")
 
 
 def command(
@@ -38,17 +35,16 @@ def command(
     title_field: Annotated[str | None, _role("The column of titles.")] = None,
     url_field: Annotated[str | None, _role("The column of links.")] = None,
     image_field: Annotated[str | None, _role("The column of image links.")] = None,
-    format: Annotated[
-        str | None, _reading("csv, tsv, json, jsonl, parquet or xlsx.", "NAME")
-    ] = None,
-    sheet: Annotated[str | None, _reading("The workbook's sheet to read.", "NAME")] = None,
-    records_at: Annotated[str | None, _reading("The JSON array of records.", "NAME")] = None,
-    delimiter: Annotated[str | None, _reading("What separates fields.", "CHAR")] = None,
-    header_row: Annotated[int | None, _reading("The header's row; 0 for none.", "N")] = None,
-    date_order: Annotated[str | None, _reading("dmy, mdy or ymd.", "ORDER")] = None,
-    decimal: Annotated[str | None, _reading('The decimal mark: "." or ",".', "CHAR")] = None,
+    format: reading.Format = None,
+    sheet: reading.Sheet = None,
+    records_at: reading.RecordsAt = None,
+    delimiter: reading.Delimiter = None,
+    header_row: reading.HeaderRow = None,
+    date_order: reading.DateOrder = None,
+    decimal: reading.DecimalMark = None,
     text_fields: Annotated[
-        list[str] | None, _reading("Keep a column as text. Repeatable.", "COLUMN", "--text-field")
+        list[str] | None,
+        reading.option("Keep a column as text. Repeatable.", "COLUMN", "--text-field"),
     ] = None,
     base_url: Annotated[
         str | None, typer.Option(help="Where a folder's files are published.", metavar="URL")

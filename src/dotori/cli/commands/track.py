@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import dotori
+from dotori.cli import reading
 from dotori.cli.lists import pairs
 from dotori.cli.options import AsJson, Folder, given
 from dotori.cli.output import print_json, progress_bars, say, warn
@@ -16,10 +17,6 @@ if TYPE_CHECKING:
 
 def _role(help: str, *names: str) -> Any:
     return typer.Option(*names, help=help, metavar="COLUMN", rich_help_panel="Columns")
-
-
-def _reading(help: str, metavar: str) -> Any:
-    return typer.Option(help=help, metavar=metavar, rich_help_panel="Reading")
 
 
 def command(
@@ -42,17 +39,15 @@ def command(
     context_fields: Annotated[
         list[str] | None, _role("Such as a region. Repeatable.", "--context-field")
     ] = None,
-    type: Annotated[str | None, _reading("The type of rows that have none.", "TYPE")] = None,
-    types: Annotated[list[str] | None, _reading("Such as: fav=cart", "NAME=TYPE")] = None,
-    format: Annotated[
-        str | None, _reading("csv, tsv, json, jsonl, parquet or xlsx.", "NAME")
-    ] = None,
-    sheet: Annotated[str | None, _reading("The workbook's sheet to read.", "NAME")] = None,
-    records_at: Annotated[str | None, _reading("The JSON array of events.", "NAME")] = None,
-    delimiter: Annotated[str | None, _reading("What separates fields.", "CHAR")] = None,
-    header_row: Annotated[int | None, _reading("The header's row; 0 for none.", "N")] = None,
-    date_order: Annotated[str | None, _reading("dmy, mdy or ymd.", "ORDER")] = None,
-    decimal: Annotated[str | None, _reading('The decimal mark: "." or ",".', "CHAR")] = None,
+    type: Annotated[str | None, reading.option("The type of rows that have none.", "TYPE")] = None,
+    types: Annotated[list[str] | None, reading.option("Such as: fav=cart", "NAME=TYPE")] = None,
+    format: reading.Format = None,
+    sheet: reading.Sheet = None,
+    records_at: reading.RecordsAt = None,
+    delimiter: reading.Delimiter = None,
+    header_row: reading.HeaderRow = None,
+    date_order: reading.DateOrder = None,
+    decimal: reading.DecimalMark = None,
     as_json: AsJson = False,
 ) -> None:
     """Record what people did. Loading a file again counts nothing twice."""

@@ -1,0 +1,18 @@
+"""The options of the commands that read a file of records."""
+
+from typing import Annotated, Any
+
+import typer
+
+
+def option(help: str, metavar: str, *names: str) -> Any:
+    return typer.Option(*names, help=help, metavar=metavar, rich_help_panel="Reading")
+
+
+Format = Annotated[str | None, option("csv, tsv, json, jsonl, parquet or xlsx.", "NAME")]
+Sheet = Annotated[str | None, option("The workbook's sheet to read.", "NAME")]
+RecordsAt = Annotated[str | None, option("The JSON array of records.", "NAME")]
+Delimiter = Annotated[str | None, option("What separates fields.", "CHAR")]
+HeaderRow = Annotated[int | None, option("The header's row; 0 for none.", "N")]
+DateOrder = Annotated[str | None, option("dmy, mdy or ymd.", "ORDER")]
+DecimalMark = Annotated[str | None, option('The decimal mark: "." or ",".', "CHAR")]
