@@ -1,5 +1,6 @@
 """How a server is set up."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -17,6 +18,8 @@ class ServeOptions(Options):
     workers: Annotated[int, Field(ge=1, le=256)] = 1
     cors: tuple[str, ...] = ()
     """The origins whose pages may call the API, or "*" for all."""
+    allow_host: tuple[str, ...] = ()
+    """The server's names beside localhost, such as "search.example.com" or "*.example.com"."""
     rate_limit: Annotated[float, Field(ge=0)] = 100
     """Requests a second for each visitor with no secret key. With 0, there is no limit."""
     max_upload_mb: Annotated[int, Field(ge=1)] = 1_024
@@ -28,6 +31,18 @@ class ServeOptions(Options):
     @classmethod
     def _as_browsers_send_them(cls, origins: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(origin if origin == "*" else _origin(origin) for origin in origins)
+
+    @field_validator("allow_host")
+    @classmethod
+    def _as_host_headers_have_them(cls, hosts: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(map(_host_name, hosts))
+
+
+def _host_name(host: str) -> str:
+    address = "http://" + re.sub("(?i)^https?://", "", host)
+    if "," in host or not check_url(address):
+        raise ValueError(f'"{host}" is not a host name. Write it as search.example.com, or "*"')
+    return URL(address).hostname.removesuffix(".")
 
 
 def _origin(address: str) -> str:

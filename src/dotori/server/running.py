@@ -4,6 +4,7 @@ import os
 import socket
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
+from ipaddress import ip_address
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -47,7 +48,9 @@ def serve(folders: Iterable[Path], announce: Callable[[Listening], None], **sett
                 stack.enter_context(module.service(collections, options))
         writer = stack.enter_context(accepting_writes(collections))
         rates = RateLimiter(options.rate_limit)
-        deployment = Deployment(options, named, scratch, metrics, writer, rates, admin_digest)
+        deployment = Deployment(
+            options, named, scratch, metrics, writer, rates, admin_digest, _hosts(options, listener)
+        )
         supervisor = Supervisor(deployment, listener)
         new_key = None if admin_digest else _ensure_admin_key(stores)
         announce(Listening(_url(listener), list(named), new_key))
@@ -95,6 +98,12 @@ def _listen(host: str, port: int) -> socket.socket:
     # Connections inherit this. Without it, each reply's body waits 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
+
+
+def _hosts(options: ServeOptions, listener: socket.socket) -> tuple[str, ...]:
+    """A server that other machines can reach has names that only its operator could list."""
+    is_private = ip_address(listener.getsockname()[0]).is_loopback
+    return options.allow_host or (() if is_private else ("*",))
 
 
 def _url(listener: socket.socket) -> str:

@@ -29,6 +29,7 @@ class Deployment:
     rates: RateLimiter
     admin_digest: str | None
     """Of the admin key from the environment. Otherwise the first folder holds the digest."""
+    allowed_hosts: tuple[str, ...]
 
 
 class Served(NamedTuple):

@@ -11,6 +11,15 @@ from dotori.model.errors import InvalidRequest
 from dotori.model.options import Options
 
 
+def refuse_path(name: str, value: Any, command: str) -> None:
+    """A model is named by text, which its request makes absolute if it is a folder."""
+    is_model = name in ("model", "reranker") and isinstance(value, str)
+    if isinstance(value, Path) or (is_model and Path(value).is_absolute()):
+        raise InvalidRequest(
+            f'"{name}" names a path on the server, which only its operator may do, with {command}.'
+        )
+
+
 def stored(
     request: Options, local: bool, secret: Callable[[SecretStr], str] = str
 ) -> dict[str, Any]:
@@ -21,13 +30,8 @@ def stored(
             return {key: as_json(name, inner) for key, inner in value.items()}
         if isinstance(value, list | tuple | set | frozenset):
             return [as_json(name, item) for item in value]
-        # A model is named by text, which its request makes absolute if it is a folder.
-        is_model_folder = name == "model" and isinstance(value, str) and Path(value).is_absolute()
-        if (isinstance(value, Path) or is_model_folder) and not local:
-            raise InvalidRequest(
-                f'"{name}" names a path on the server, which only its operator may do, with '
-                "dotori tasks. To load a file, upload it."
-            )
+        if not local:
+            refuse_path(name, value, "dotori tasks. To load a file, upload it")
         if isinstance(value, Path):
             # The task runs in another process, which has another working folder.
             return str(value.expanduser().absolute())

@@ -23,6 +23,10 @@ def command(
         list[str] | None,
         typer.Option(metavar="ORIGIN", help="A site whose pages may call the API, or '*'."),
     ] = None,
+    allow_host: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="The name under which a proxy passes requests on."),
+    ] = None,
     rate_limit: Annotated[
         float | None, typer.Option(help="Requests a second for each public visitor; 0 for any.")
     ] = None,
@@ -43,6 +47,7 @@ def command(
         port=port,
         workers=workers,
         cors=cors,
+        allow_host=allow_host,
         rate_limit=rate_limit,
         max_upload_mb=max_upload_mb,
         allow_private_crawls=allow_private_crawls,

@@ -96,3 +96,5 @@ def _check_public_limits(given: dict[str, Any]) -> None:
     for name, most in PUBLIC_LENGTHS.items():
         if len(given.get(name) or "") > most:
             raise LimitExceeded(f"Without a secret key, a {name} may have {most:,} characters.")
+    if len(given.get("ids", ())) > (most := PUBLIC_LIMITS["limit"]):
+        raise LimitExceeded(f"Without a secret key, ask about {most} ids at most at once.")

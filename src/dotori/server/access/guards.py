@@ -9,6 +9,7 @@ from fastapi.security import HTTPBearer
 from dotori.model.access import Action, Grant
 from dotori.model.errors import NotFound, did_you_mean
 from dotori.server.access.caller import Caller
+from dotori.server.access.hosts import check_host
 from dotori.server.access.rates import network_of
 from dotori.server.access.tokens import Claims, is_token, verify
 from dotori.server.errors import Forbidden, Unauthorized
@@ -117,6 +118,7 @@ def _limited_identity(request: Request) -> Identity:
 def _identity(worker: Worker, request: Request) -> Identity:
     target = worker.served.get(request.path_params.get("name", ""))
     if (header := request.headers.get("authorization")) is None:
+        check_host(request)
         if target and (publication := target.keys.publication()):
             return Identity(target.name, publication)
         raise Unauthorized(f"This needs a key. {_HOW}")

@@ -16,6 +16,7 @@ from dotori.server.access.guards import ANY_KEY, Identity, may
 from dotori.server.replies import JsonReply
 from dotori.server.routing import new_router
 from dotori.server.state import Served, worker_of
+from dotori.tasks.options import refuse_path
 
 router = new_router("Collections", prefix="/collections")
 
@@ -78,7 +79,7 @@ async def configure(
     caller: Manager, changes: Annotated[dict[str, Any], Body(examples=[{"k1": 1.5}])]
 ) -> Settings:
     """Change some settings, and keep the others. A null puts one back to its default."""
-    return await caller.write(Collection.configure, changes)
+    return await caller.write(_configure, changes)
 
 
 @router.post("/{name}/analyze", response_model=dict[str, Any])
@@ -92,6 +93,15 @@ async def evaluate(caller: Manager, request: InlineEvaluationRequest) -> JsonRep
     """Measure strategies against relevance judgments."""
     # It writes nothing, but its many searches would slow a worker's visitors.
     return JsonReply(await caller.write(evaluation.evaluate, request))
+
+
+def _configure(collection: Collection, changes: dict[str, Any]) -> Settings:
+    """A folder that the operator chose may be sent back as it is, but no other may be named."""
+    current = collection.settings
+    for name, value in current.changed(changes).semantic:
+        if value != getattr(current.semantic, name):
+            refuse_path(name, value, "dotori configure")
+    return collection.configure(changes)
 
 
 def _summary(served: Served) -> Summary:

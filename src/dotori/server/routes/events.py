@@ -76,6 +76,9 @@ def _vouch_for(caller: Caller, events: list[Any]) -> dict[int, str]:
             refused[number] = str(error)
             continue
         given["user"], items[number] = caller.acting_for(event.user), event.item
+        if event.basket is not None:
+            # Else a guessed order number would add to that order, and bought-together reveal it.
+            given["basket"] = f"public/{caller.user or ''}/{event.basket}"
         drift = 0 if event.timestamp is None else abs(event.timestamp - time.time())
         if drift > MAX_PUBLIC_DRIFT_DAYS * SECONDS_PER_DAY:
             refused[number] = f"the timestamp is over {MAX_PUBLIC_DRIFT_DAYS} days from now."

@@ -15,6 +15,7 @@ from dotori.model.page import PICTURES_FOLDER, Language
 from dotori.server import pages
 from dotori.server.access.caller import Caller
 from dotori.server.access.guards import ANYONE, may
+from dotori.server.access.hosts import check_host
 from dotori.server.pages.layout import in_language, layout_of
 from dotori.server.replies import JsonReply
 from dotori.server.routing import COLLECTION, new_router
@@ -102,6 +103,7 @@ async def picture(
 
 
 def _published(request: Request) -> dict[str, Served]:
+    check_host(request)
     served = worker_of(request).served
     return {name: each for name, each in served.items() if each.keys.publication()}
 

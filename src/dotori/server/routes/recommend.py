@@ -2,9 +2,13 @@
 
 from typing import Annotated
 
+from pydantic import BaseModel
+
+from dotori.collection import Collection
 from dotori.model.recommending import (
     BoughtTogetherRequest,
     ListRequest,
+    RatingsRequest,
     RecommendRequest,
     SimilarRequest,
 )
@@ -16,6 +20,14 @@ from dotori.server.routing import new_router
 router = new_router("Recommendations")
 
 Asker = Annotated[Caller, may("recommend")]
+
+
+class Ratings(BaseModel):
+    ratings: dict[str, float | None]
+
+
+class ModelVersion(BaseModel):
+    version: int
 
 
 @router.post("/recommend", response_model=ResultsReply)
@@ -40,3 +52,15 @@ def bought_together(caller: Asker, request: BoughtTogetherRequest) -> JsonReply:
 def buy_again(caller: Asker, request: ListRequest) -> JsonReply:
     """What the user has bought and kept. A signed token may name the user in place of the body."""
     return JsonReply(caller.view.buy_again(**caller.arguments(request)).to_dict())
+
+
+@router.post("/predict-ratings")
+def predict_ratings(caller: Asker, request: RatingsRequest) -> Ratings:
+    """The rating that the user would give each item, or null where the model cannot tell."""
+    return Ratings(ratings=caller.view.predict_ratings(**caller.arguments(request)))
+
+
+@router.post("/rollback")
+async def rollback(caller: Annotated[Caller, may("manage")]) -> ModelVersion:
+    """Serve the previously promoted models again. Training itself is a task."""
+    return ModelVersion(version=await caller.write(Collection.rollback))
