@@ -8,6 +8,7 @@ import tempfile
 import time
 
 import httpx
+import jwt
 
 ADMIN_KEY = "the-admin-key-of-the-tests"
 PATIENCE_SECONDS = 240
@@ -42,11 +43,12 @@ class Server:
         with open(self._output.name, encoding="utf-8") as text:  # noqa: PTH123
             return text.read()
 
-    def client(self, key=None):
+    def client(self, key=None, collection=None):
+        """With a collection, paths are relative to it."""
         headers = {"Authorization": f"Bearer {key}"} if key else {}
         self._clients.append(
             httpx.Client(
-                base_url=self.url,
+                base_url=f"{self.url}/collections/{collection}" if collection else self.url,
                 headers=headers,
                 timeout=PATIENCE_SECONDS,
                 trust_env=False,
@@ -61,12 +63,15 @@ class Server:
         return reply.raise_for_status().json()
 
     def wait_for(self, condition):
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while not (outcome := condition()):
-            assert self.process.poll() is None, f"The server ended:\n{self.output}"
-            assert time.monotonic() < deadline, f"Waited in vain:\n{self.output}"
-            time.sleep(0.02)
-        return outcome
+        def while_it_runs():
+            assert self.process.poll() is None, "The server ended."
+            return condition()
+
+        try:
+            return eventually(while_it_runs)
+        except AssertionError:
+            print(self.output[-10_000:])
+            raise
 
     def stop(self):
         """Shut it down gracefully, and give its exit status."""
@@ -90,6 +95,22 @@ class Server:
             if exception[0]:
                 print(self.output[-10_000:])
             self._output.close()
+
+
+def eventually(condition):
+    """The first true value of a condition. The pauses grow, to leave a slow machine its core."""
+    started = time.monotonic()
+    while not (outcome := condition()):
+        waited = time.monotonic() - started
+        assert waited < PATIENCE_SECONDS, "Waited in vain."
+        time.sleep(min(0.01 + waited / 10, 0.1))
+    return outcome
+
+
+def token_for(key, secret=None, algorithm="HS256", **claims):
+    claims = {"iss": key["id"], "sub": "u1", "exp": time.time() + 3_600, **claims}
+    given = {name: value for name, value in claims.items() if value is not None}
+    return jwt.encode(given, key["signing_secret"] if secret is None else secret, algorithm)
 
 
 def ids(reply):

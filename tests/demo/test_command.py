@@ -1,4 +1,3 @@
-import os
 import re
 from functools import partial
 
@@ -54,8 +53,11 @@ def test_a_file_is_served_without_its_bad_row(demo, tmp_path):
         ("collection", "dotori publish collection"),
     ],
 )
-def test_a_source_with_nothing_to_show_is_refused(cli, offline, collection, source, message):
+def test_a_source_with_nothing_to_show_is_refused(
+    quick_cli, monkeypatch, offline, collection, source, message
+):
     (collection.folder.parent / "empty").mkdir()
-    outcome = cli("demo", source, env=os.environ | offline, timeout=120)
+    monkeypatch.setenv("XDG_DATA_HOME", offline["XDG_DATA_HOME"])
+    outcome = quick_cli("demo", source)
     assert outcome.returncode == 1
     assert message in outcome.stderr

@@ -14,10 +14,9 @@ import dotori
 from dotori.demo.shop import stock
 from dotori.demo.shoppers import simulated_events
 from dotori.server.access.owner import publish
-from tests.servers import Server
+from tests.servers import PATIENCE_SECONDS, Server
 
-PATIENCE_MS = 60_000
-"""Generous, since a first search may compile some of the index's kernels."""
+PATIENCE_MS = 1_000 * PATIENCE_SECONDS
 
 AWKWARD_VALUES = [
     "O'Neill",
@@ -72,7 +71,8 @@ def root(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def server(root, site):
-    with Server(root / "shop", root / "notes", root / "private", "--cors", site.url) as server:
+    options = "--cors", site.url, "--rate-limit", 0
+    with Server(root / "shop", root / "notes", root / "private", *options) as server:
         yield server
 
 

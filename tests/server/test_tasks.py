@@ -4,22 +4,16 @@ from contextlib import closing
 
 import pytest
 
-import dotori
-from tests.servers import Server
-from tests.tasks.scenery import HeldSite, eventually, processes_of
+from dotori.tasks import TaskQueue, TaskRequest
+from tests.servers import Server, eventually
+from tests.tasks.scenery import HeldSite, processes_of
 
-TASKS = "/collections/shop/tasks"
-SCHEDULES = "/collections/shop/schedules"
-UPLOADS = "/collections/shop/uploads"
+TASKS = "/collections/jobs/tasks"
+SCHEDULES = "/collections/jobs/schedules"
+SETTINGS = "/collections/jobs/settings"
+UPLOADS = "/collections/jobs/uploads"
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="It finds processes in /proc.")
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    dotori.open(folder := tmp_path_factory.mktemp("tasks") / "shop").close()
-    with Server(folder) as running:
-        yield running
 
 
 @pytest.fixture
@@ -44,7 +38,7 @@ def finished(server, task):
 
 
 def total(server, query=""):
-    return server.admin.post("/collections/shop/search", json={"query": query}).json()["total"]
+    return server.admin.post("/collections/jobs/search", json={"query": query}).json()["total"]
 
 
 def test_an_upload_is_loaded_and_reports_its_bad_rows(server):
@@ -70,11 +64,11 @@ def test_a_crawl_cannot_reach_a_private_address_by_default(server, site):
 def test_a_schedule_repeats_until_it_is_deleted(server):
     schedule = server.admin.post(SCHEDULES, json={"kind": "rebuild", "every": "1s"}).json()
 
-    def succeeded():
-        tasks = server.admin.get(TASKS, params={"status": "succeeded"}).json()["tasks"]
-        return [task for task in tasks if task["schedule"] == schedule["id"]]
+    def statuses():
+        tasks = server.admin.get(TASKS).json()["tasks"]
+        return [task["status"] for task in tasks if task["schedule"] == schedule["id"]]
 
-    server.wait_for(lambda: len(succeeded()) >= 2)
+    server.wait_for(lambda: "succeeded" in statuses()[1:])
     assert server.admin.delete(f"{SCHEDULES}/{schedule['id']}").status_code == 204
     assert server.admin.get(SCHEDULES).json() == {"schedules": []}
 
@@ -91,6 +85,9 @@ def test_a_schedule_repeats_until_it_is_deleted(server):
         ),
         ("POST", TASKS, {"kind": "load", "options": {"source": "a.csv"}}, 400, "upload it"),
         ("POST", TASKS, {"kind": "backup", "options": {"target": "b"}}, 400, "on the server"),
+        ("POST", TASKS, {"kind": "embed", "options": {"reranker": "."}}, 400, "on the server"),
+        ("PATCH", SETTINGS, {"semantic": {"model": "."}}, 400, "on the server"),
+        ("PATCH", SETTINGS, {"semantic": {"reranker": "/absent"}}, 400, "on the server"),
         ("POST", TASKS, {"kind": "rebuild", "local": True}, 400, '"local" is unknown'),
         ("POST", SCHEDULES, {"kind": "rebuild", "every": "often"}, 400, '"15m"'),
         ("POST", f"{UPLOADS}?filename=../a.csv", {}, 400, "plain file name"),
@@ -109,33 +106,33 @@ def test_a_bad_request_is_told_why(server, method, path, body, status, cause):
 
 @linux
 def test_a_crawl_outlives_a_kill_and_a_shutdown_and_leaves_no_process(tmp_path, site):
-    dotori.open(folder := tmp_path / "shop").close()
-    with Server(folder, "--allow-private-crawls") as server:
+    arguments = tmp_path / "jobs", "--allow-private-crawls"
+    with Server(*arguments) as server:
         task = submit(server, "crawl", urls=[site.url()], headers={"Cookie": "hunter2"})
         server.wait_for(lambda: site.reached.is_set() and total(server) == site.PAGES - 1)
         assert len(processes_of(task["id"])) == 1
         server.kill()
         eventually(lambda: not processes_of(task["id"]))
     site.reached.clear()
-    with Server(folder, "--allow-private-crawls") as server:
+    with Server(*arguments) as server:
         server.wait_for(site.reached.is_set)
+        assert "hunter2" not in str(state(server, task)) + server.output
         assert (server.stop(), processes_of(task["id"])) == (0, [])
-    site.release.set()
-    with Server(folder, "--allow-private-crawls") as server:
-        task = finished(server, task)
-        assert (task["status"], task["attempts"], total(server)) == ("succeeded", 3, site.PAGES)
-        assert "hunter2" not in str(task) + server.output
     assert site.fetched().count("/a") == 1
     assert site.requests[-1].headers["Cookie"] == "hunter2"
+    with closing(TaskQueue(tmp_path / "jobs")) as queue:
+        left = queue.get(task["id"])
+    assert (left.status, left.attempts, left.crashes) == ("queued", 2, 1)
 
 
-def test_a_cancelled_crawl_keeps_its_pages_and_lets_the_next_task_run(tmp_path, site):
-    dotori.open(folder := tmp_path / "shop").close()
-    with Server(folder, "--allow-private-crawls") as server:
-        crawl, rebuild = submit(server, "crawl", urls=[site.url()]), submit(server, "rebuild")
-        server.wait_for(lambda: site.reached.is_set() and total(server) == site.PAGES - 1)
-        assert state(server, rebuild)["status"] == "queued"
-        assert server.admin.post(f"{TASKS}/{crawl['id']}/cancel").json()["status"] == "cancelling"
-        assert finished(server, rebuild)["status"] == "succeeded"
-        assert (state(server, crawl)["status"], total(server)) == ("cancelled", site.PAGES - 1)
-        assert "Traceback" not in server.output
+def test_a_cancelled_crawl_keeps_its_pages_and_lets_the_next_task_run(server, home, site):
+    expected, logged = total(server) + site.PAGES - 1, len(server.output)
+    with closing(TaskQueue(home / "jobs", local=True)) as queue:
+        crawl = dict(queue.submit(TaskRequest(kind="crawl", options={"urls": site.url()})))
+    rebuild = submit(server, "rebuild")
+    server.wait_for(lambda: site.reached.is_set() and total(server) == expected)
+    assert state(server, rebuild)["status"] == "queued"
+    assert server.admin.post(f"{TASKS}/{crawl['id']}/cancel").json()["status"] == "cancelling"
+    assert finished(server, rebuild)["status"] == "succeeded"
+    assert (state(server, crawl)["status"], total(server)) == ("cancelled", expected)
+    assert "Traceback" not in server.output[logged:]

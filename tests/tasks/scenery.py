@@ -1,7 +1,6 @@
 """A site that keeps a crawl running for as long as a test needs, and ways to watch the crawl."""
 
 import threading
-import time
 from pathlib import Path
 
 from tests.crawl.conftest import Site
@@ -27,14 +26,6 @@ class HeldSite(Site):
     def close(self):
         self.release.set()
         self.stop()
-
-
-def eventually(condition, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not (outcome := condition()):
-        assert time.monotonic() < deadline, "It did not happen in time."
-        time.sleep(0.02)
-    return outcome
 
 
 def processes_of(task_id):

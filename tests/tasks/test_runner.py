@@ -19,7 +19,8 @@ from dotori.tasks import (
     child,
     runner,
 )
-from tests.tasks.scenery import eventually, processes_of
+from tests.servers import eventually
+from tests.tasks.scenery import processes_of
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="It finds processes in /proc.")
 

@@ -13,8 +13,6 @@ from dotori.server.app import create_api
 EXAMPLES = int(os.environ.get("DOTORI_FUZZ_EXAMPLES", 8))
 """For each operation."""
 
-OFFLINE_TASKS = ("rebuild", "backup")
-
 API = schemathesis.openapi.from_dict(create_api().openapi())
 OPERATIONS = [result.ok() for result in API.get_all_operations()]
 
@@ -29,9 +27,9 @@ def test_no_request_causes_a_server_error(server, operation):
     @given(cases)
     @settings(max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=HealthCheck)
     def check(case):
-        # A made-up crawl would visit a made-up host, and embedding would download a model.
+        # A made-up crawl must never visit its made-up host, even if the queue were to run.
         if isinstance(case.body, dict) and case.path.endswith(("/tasks", "/schedules")):
-            case.body["kind"] = OFFLINE_TASKS[len(case.body) % 2]
+            case.body["kind"] = ("rebuild", "backup")[len(case.body) % 2]
         case.call_and_validate(
             server.url,
             headers={"Authorization": f"Bearer {server.admin_key}"},

@@ -1,41 +1,33 @@
 import time
 
-import jwt
 import pytest
 
 import dotori
-from tests.servers import Server, ids, refusal
+from tests.servers import ids, refusal, token_for
 
 TITLES = ["tent", "tent pegs", "stove", "prototype tent"]
 
 
 @pytest.fixture(scope="module")
-def outfitter(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("recommending") / "shop"
-    with dotori.open(folder) as shop:
+def public_key(server, home):
+    with dotori.open(home / "outfitter") as shop:
         shop.add({"id": n, "title": t, "listed": n < 3} for n, t in enumerate(TITLES))
-    with Server(folder) as running:
-        yield running
-
-
-@pytest.fixture(scope="module")
-def public_key(outfitter):
-    return outfitter.create_key("shop", public=True, filter="listed = true")
+    return server.create_key("outfitter", public=True, filter="listed = true")
 
 
 def poster(server, key):
-    client = server.client(key)
-    return lambda route, body: client.post(f"/collections/shop/{route}", json=body)
+    client = server.client(key, "outfitter")
+    return lambda route, body: client.post(route, json=body)
 
 
 @pytest.fixture
-def admin(outfitter):
-    return poster(outfitter, outfitter.admin_key)
+def admin(server, public_key):
+    return poster(server, server.admin_key)
 
 
 @pytest.fixture
-def browser(outfitter, public_key):
-    return poster(outfitter, public_key["key"])
+def browser(server, public_key):
+    return poster(server, public_key["key"])
 
 
 def test_posted_events_shape_the_next_lists(admin):
@@ -68,23 +60,37 @@ def test_a_public_key_stays_within_its_scope(browser):
     assert refusal(browser("events", [{"item": "1"}] * 101))[1] == "limit_exceeded"
 
 
-def test_only_a_signed_token_speaks_for_a_user(outfitter, public_key, browser):
+def test_only_a_signed_token_speaks_for_a_user(server, public_key, browser):
     assert browser("recommend", {"user": "mina"}).status_code == 403
     assert browser("buy-again", {"user": "mina"}).status_code == 403
     assert browser("events", [{"user": "mina", "item": "0"}]).status_code == 403
-    claims = {"iss": public_key["id"], "sub": "mina", "exp": time.time() + 600}
-    mina = poster(outfitter, jwt.encode(claims, public_key["signing_secret"]))
+    mina = poster(server, token_for(public_key, sub="mina"))
     assert mina("events", [{"item": "1"}]).json()["tracked"] == 1
     assert ids(mina("buy-again", {})) == ["1"]
     assert "1" not in ids(mina("recommend", {}))
     assert mina("recommend", {"user": "other"}).status_code == 403
 
 
-def test_a_user_is_exported_and_erased(outfitter, admin):
+def test_a_user_is_exported_and_erased(server, admin):
     admin("events", [{"user": "a/b", "item": "0"}])
-    url = "/collections/shop/users/a%2Fb"
-    assert [event["item"] for event in outfitter.admin.get(url).json()["events"]] == ["0"]
+    url = "/collections/outfitter/users/a%2Fb"
+    assert [event["item"] for event in server.admin.get(url).json()["events"]] == ["0"]
     admin("recommend", {"user": "a/b"})
-    assert outfitter.admin.delete(url).json()["events"] == 1
+    assert server.admin.delete(url).json()["events"] == 1
     time.sleep(1.5)  # A worker writes its log once a second.
-    assert outfitter.admin.get(url).json() == {"user": "a/b", "events": [], "requests": []}
+    assert server.admin.get(url).json() == {"user": "a/b", "events": [], "requests": []}
+
+
+def test_trained_models_predict_ratings_and_can_be_rolled_back(admin, browser, home):
+    asked = {"user": "rater-0", "ids": ["2"]}
+    assert refusal(admin("rollback", None)) == (404, "not_found")
+    with dotori.open(home / "outfitter") as shop:
+        shop.track(
+            {"user": f"rater-{user}", "item": item, "rating": 1 + (user + item) % 5}
+            for user in range(20)
+            for item in range(4)
+        )
+        first, _ = shop.train(), shop.train()
+        assert admin("rollback", None).json() == {"version": first.version}
+        assert admin("predict-ratings", asked).json() == {"ratings": shop.predict_ratings(**asked)}
+    assert browser("predict-ratings", asked).status_code == 403

@@ -1,18 +1,17 @@
 """Every route, as the application lists them, against callers who must not get in."""
 
 import re
-import time
 
-import jwt
 import pytest
 from fastapi.routing import iter_route_contexts
 
 from dotori.server.app import create_api
+from tests.servers import token_for
 
 OPEN_TO_ALL = re.compile(r"/(health|ready|openapi\.json|docs.*|assets/.*)?")
 PUBLIC = re.compile(
     r"/collections(/\{name\}/(search|suggest|page|layout|pictures/.*"
-    r"|recommend|similar|bought-together|buy-again|events))?"
+    r"|recommend|similar|bought-together|buy-again|predict-ratings|events))?"
 )
 """A new route is private, and fails here until it is added on purpose."""
 
@@ -48,10 +47,9 @@ def test_no_key_and_a_wrong_key_open_nothing(server, routes, key):
 
 def test_the_public_may_only_search_suggest_recommend_and_send_events(server, routes):
     key = server.create_key("shop", public=True)
-    claims = {"iss": key["id"], "sub": "u1", "exp": time.time() + 600}
     server.admin.put("/collections/shop/publication").raise_for_status()
     try:
-        for credential in (key["key"], jwt.encode(claims, key["signing_secret"]), None):
+        for credential in (key["key"], token_for(key), None):
             opened = admitted(server.client(credential), routes)
             assert ("POST", "/collections/{name}/search") in opened
             assert [path for _, path in opened if not PUBLIC.fullmatch(path)] == []

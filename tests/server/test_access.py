@@ -1,20 +1,13 @@
 import json
 import time
 
-import jwt
 import pytest
 
-from tests.servers import ids, refusal
+from tests.servers import ids, refusal, token_for
 
 SEARCH = "/collections/shop/search"
 NEW_CONNECTION = {"Connection": "close"}
 """So that the next request may reach another worker."""
-
-
-def token_for(key, secret=None, algorithm="HS256", **claims):
-    claims = {"iss": key["id"], "sub": "u1", "exp": time.time() + 600, **claims}
-    given = {name: value for name, value in claims.items() if value is not None}
-    return jwt.encode(given, key["signing_secret"] if secret is None else secret, algorithm)
 
 
 @pytest.fixture(scope="module")
@@ -134,10 +127,10 @@ def test_a_key_that_could_not_keep_its_promise_is_not_made(server, options):
     assert server.admin.post("/collections/shop/keys", json=options).status_code == 400
 
 
-def test_a_collection_is_private_except_while_it_is_published(server, home, cli):
+def test_a_collection_is_private_except_while_it_is_published(server, home, quick_cli):
     visitor = server.client()
     assert refusal(visitor.post(SEARCH)) == (401, "unauthorized")
-    published = cli("publish", home / "shop", "--filter", "price > 999", "--fields", "title")
+    published = quick_cli("publish", home / "shop", "--filter", "price > 999", "--fields", "title")
     try:
         assert "price > 999" in published.stdout
         (hit,) = visitor.post(SEARCH).json()["hits"]
@@ -150,12 +143,12 @@ def test_a_collection_is_private_except_while_it_is_published(server, home, cli)
     assert visitor.post(SEARCH).status_code == 401
 
 
-def test_a_running_server_follows_the_keys_command(server, home, cli):
-    made = cli("keys", "create", home / "shop", "--actions", "search,read", "--json")
+def test_a_running_server_follows_the_keys_command(server, home, quick_cli):
+    made = quick_cli("keys", "create", home / "shop", "--actions", "search,read", "--json")
     key = json.loads(made.stdout)
     assert server.client(key["key"]).get("/collections/shop/documents/1").is_success
-    assert key["id"] in cli("keys", "list", home / "shop").stdout
-    cli("keys", "revoke", home / "shop", key["id"])
+    assert key["id"] in quick_cli("keys", "list", home / "shop").stdout
+    quick_cli("keys", "revoke", home / "shop", key["id"])
     assert server.client(key["key"]).post(SEARCH).status_code == 401
 
 

@@ -41,7 +41,7 @@ def test_a_misspelt_option_is_named_with_the_right_one(server):
 
 def test_a_collection_describes_itself(server):
     listed = server.admin.get("/collections").json()["collections"]
-    assert [each["name"] for each in listed] == ["shop", "notes", "fuzzed"]
+    assert [each["name"] for each in listed][:3] == ["shop", "notes", "fuzzed"]
     summary = {"name": "shop", "documents": 4, "published": False}
     assert server.admin.get("/collections/shop").json() == listed[0] == summary
     assert "brand" in server.admin.get("/collections/shop/fields").json()["fields"]

@@ -112,7 +112,9 @@ def test_settings_change_in_part_and_take_effect(notes):
     assert refusal(notes.patch("/settings", json={"b": 2})) == (400, "invalid_settings")
 
 
-def test_the_command_line_writes_to_a_collection_while_it_is_served(notes, home, cli, tmp_path):
+def test_the_command_line_writes_to_a_collection_while_it_is_served(
+    notes, home, quick_cli, tmp_path
+):
     (tmp_path / "more.csv").write_text("id,title\n5,walnut\n")
-    assert cli("add", home / "notes", "more.csv").returncode == 0
+    assert quick_cli("add", home / "notes", "more.csv").returncode == 0
     assert ids(notes.post("/search", json={"query": "walnut"})) == ["5"]
