@@ -146,6 +146,8 @@ def test_documents_can_bring_their_own_vectors(collection, caplog):
     assert [hit.id for hit in collection.search("east")] == ["east"]
     with pytest.raises(dotori.DotoriError, match=r"has 3 numbers.*have 2"):
         by_meaning(collection, vector=[1, 2, 3])
+    with pytest.raises(dotori.DotoriError, match="may not read"):
+        by_meaning(collection.view(fields=["title"]), vector=[1, 2])
 
 
 def test_similar_works_from_content_alone_and_from_pictures(shop, words):

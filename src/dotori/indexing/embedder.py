@@ -85,7 +85,7 @@ class Embedder:
         return any(a.shape != b.shape or np.linalg.norm(a - b) > 0.1 for a, b in pairs)
 
     def rows(self, changes: Changes, dimensions: int) -> tuple[Rows, set[str]]:
-        """The rows for some changes, and the fields that their text came from."""
+        """The rows for some changes, and the fields that they came from."""
         documents = {k: d for k, d in zip(changes.keys, changes.documents, strict=True) if d}
         own = self._supplied(documents, dimensions)
         splits = {}
@@ -99,7 +99,8 @@ class Embedder:
             Codes.of(np.array(vectors) if vectors else np.empty((0, dimensions), np.float32)),
             np.array(changes.keys, np.int64),
         )
-        return rows, {field for each in splits.values() for field in each.fields}
+        fields = {field for each in splits.values() for field in each.fields}
+        return rows, fields | ({self.recipe.vector_field or ""} if own else set())
 
     def _supplied(self, documents: dict[int, Document], dimensions: int) -> dict[int, Floats]:
         field = self.recipe.vector_field

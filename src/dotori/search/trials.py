@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from dotori.model.documents import Document
 from dotori.vectors.passages import Split, sentences
 
-TRIALS = 300
+TRIALS = 600
 _WORDS = range(5, 41)
 
 

@@ -62,7 +62,7 @@ class Manifest(Options):
     sequence: int = 0
     """The index reflects the store up to this change."""
     fields: frozenset[str] = frozenset()
-    """Those whose text went into the vectors."""
+    """Those that went into the vectors."""
     segments: tuple[FileEntry, ...] = ()
 
 
