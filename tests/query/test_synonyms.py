@@ -58,7 +58,7 @@ def test_a_solr_file_is_imported(tmp_path, cli, encoding):
         ]
 
 
-@pytest.mark.parametrize("line", ["a => b => c", "=> b", "lonely", ["lonely"]])
+@pytest.mark.parametrize("line", ["a => b => c", "=> b", "lonely", ["lonely"], ["a"] * 1_001])
 def test_a_malformed_rule_is_named_by_its_line(collection, line):
     with pytest.raises(dotori.DotoriError, match="line 2"):
         collection.configure({"synonyms": ["a, b", line]})

@@ -36,6 +36,7 @@ def found(reader, query, **options):
         ("ㅁㅅㅁㅇㅅ", "무선 마우스"),
         ("냉장ㄱ", "냉장고"),
         ("버서", "버섯"),
+        ("마웃", "마우스"),
     ],
 )
 def test_a_mistyped_query_is_respelled_in_real_words(collection, typed, meant):
@@ -173,3 +174,82 @@ def test_relaxing_keeps_signs_and_filters(collection):
     assert found(collection, "leather sofa", filter="id = 'leather bag'", **options) == [
         "leather bag"
     ]
+
+
+@pytest.mark.parametrize(
+    ("written", "typed", "meant"),
+    [
+        ("noise-cancelling", "noise-cancleling", "noise-cancelling"),
+        ("a chef's knife", "chfe's", "chef's"),
+        ("아이폰 15", "dkdlvhs15", "아이폰15"),
+        ("빽 투 더 퓨쳐", "빽투더퓨쳐", "빽 투 더 퓨쳐"),
+        ("cup of tea", "cupoftea", "cup of tea"),
+        ("고양이 사료", "고앙이를", "고양이를"),
+        ("party bunting", "buntting", "bunting"),
+    ],
+)
+def test_a_slip_is_found_in_any_part_of_a_word(collection, written, typed, meant):
+    stock(collection, written, "other things")
+    results = collection.search(typed)
+    assert (results.corrected, results.hits[0].id) == (meant, written)
+
+
+def test_short_words_are_parted_only_where_a_document_has_them_in_a_row(collection):
+    stock(collection, "tea cup", "out of stock")
+    assert collection.search("cupoftea").corrected is None
+
+
+def test_a_stray_word_with_the_same_stem_does_not_excuse_a_misspelling(collection):
+    stock(collection, "accesed once", *(f"accessing file {n}" for n in range(30)))
+    assert collection.search("accesing").corrected == "accessing"
+    assert "accesed once" in found(collection, "accesing", limit=40)
+    assert collection.search("accesed").corrected is None
+
+
+@pytest.mark.parametrize(
+    ("typed", "written", "near"),
+    [
+        ("running", "run", "ruining"),
+        ("shipping", "ship", "shopping"),
+        ("cats", "cat", "coats"),
+        ("laptop", "laptops", "laptops"),
+        ("lovely", "love", "lively"),
+        ("wifi", "Wi-Fi", "wife"),
+        ("남자바지", "남자 여름 바지", "남자반지"),
+    ],
+)
+def test_a_form_that_no_document_uses_is_no_typo(collection, typed, written, near):
+    stock(collection, written, *(f"{near} {n}" for n in range(10)))
+    results = collection.search(typed, limit=20)
+    assert results.corrected is None
+    assert written in [hit.id for hit in results]
+
+
+def test_two_words_find_the_one_that_they_make_before_either_alone(collection):
+    stock(collection, "red doormat", "blue doormat", "hat", "yoga mat", "door bell")
+    assert {id.split()[1] for id in found(collection, "door mat")[:2]} == {"doormat"}
+
+
+@pytest.mark.parametrize("typed", ["hedph", "haedph", "ehadp", "heasph", "스타 워"])
+def test_an_unfinished_word_may_have_a_slip_or_a_space(collection, typed):
+    stock(collection, "headphones", "스타워즈", "스타 탄생")
+    meant = "headphones" if typed.isascii() else "스타워즈"
+    assert found(collection, typed, prefix=True, match="all") == [meant]
+
+
+def test_an_unfinished_word_ranks_as_the_whole_word_does(collection):
+    collection.add(
+        [
+            {"id": "bag", "title": "laptop bag", "category": "bags"},
+            {"id": "laptop", "title": "air light laptop", "category": "laptops"},
+        ]
+    )
+    assert found(collection, "lapt", prefix=True) == found(collection, "laptop")
+    assert found(collection, "lapt", prefix=True)[0] == "laptop"
+
+
+@pytest.mark.parametrize(("unit", "times"), [("가나다라마바사", 300), ("가ㄱ", 300), ("😀", 300)])
+def test_a_long_run_of_characters_is_answered(collection, unit, times):
+    stock(collection, "노트북")
+    collection.configure({"synonyms": [["노트북", "랩톱"]]})
+    assert found(collection, unit * times, prefix=True, match="all") == []

@@ -55,3 +55,14 @@ def test_a_past_query_needs_several_users_and_must_still_find_something(collecti
 def test_the_command_line_suggests(collection, cli):
     stock(collection, "노트북 거치대")
     assert cli("suggest", collection.folder, "ㄴㅌㅂ").stdout == "노트북 거치대\n"
+
+
+def test_a_rare_completion_is_found_after_finished_words(collection):
+    stock(collection, *(f"pa{letter}t {n}" for letter in "bcdfghjklm" for n in range(3)))
+    stock(collection, "old papyrus", "old compass", "old pabt")
+    assert sorted(collection.suggest("old pa")) == ["old pabt", "old papyrus"]
+
+
+def test_one_latin_letter_is_not_taken_for_a_korean_key(collection):
+    collection.add([{"id": 1, "title": "미니 가방", "title_en": "Airy bag"}])
+    assert collection.suggest("a") == ["Airy bag"]

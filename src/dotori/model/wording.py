@@ -8,6 +8,8 @@ from pydantic import BeforeValidator, Field, StringConstraints
 from dotori.model.options import Options
 
 MAX_SYNONYM_RULES = 100_000
+MAX_WORDINGS = 1_000
+"""A query analyses and seeks each wording of a rule that it meets."""
 
 _UNESCAPED = r"(?<!\\)"
 
@@ -28,7 +30,9 @@ def _listed(value: Any) -> Any:
 
 
 Wording = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
-Wordings = Annotated[tuple[Wording, ...], BeforeValidator(_listed), Field(min_length=1)]
+Wordings = Annotated[
+    tuple[Wording, ...], BeforeValidator(_listed), Field(min_length=1, max_length=MAX_WORDINGS)
+]
 
 
 class OneWay(Options):
@@ -58,6 +62,10 @@ def _rule(rule: Any, number: int) -> Any:
         rule = {"query": sides[0], "finds": sides[1]} if sides[1:] else sides[0]
     if isinstance(rule, list | tuple) and len(rule) < 2:
         raise ValueError(f"line {number}, {rule!s:.80}, needs two or more words, with commas")
+    if isinstance(rule, list | tuple) and len(rule) > MAX_WORDINGS:
+        raise ValueError(
+            f"line {number} has over {MAX_WORDINGS:,} synonyms. Put each set on a line"
+        )
     return rule
 
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
+from math import inf
 
 from dotori.analysis import Kind, Word
+from dotori.analysis.hangul import to_jamo
 from dotori.model.conditions import Terms
 from dotori.model.retrieval import Pair
 from dotori.model.strategies import Strategy
@@ -17,6 +19,7 @@ Idfs = Callable[[Sequence[Terms]], list[float]]
 _ALTERNATIVE_SHARE = 0.4
 # The most that an alternative of several terms can score, against the words that were typed.
 _CEILINGS = {"synonym": 0.7, "guess": 0.5, "joined": 0.9, "parted": 0.7, "prefix": 0.7}
+_TELLING_LETTERS = 3
 
 
 class Clauses:
@@ -58,11 +61,12 @@ class Clauses:
         strategy = self._strategy
         weights: Weights = {}
         for word in words:
+            stem_end = max((part.end for part in word.of_kind(Kind.WORD)), default=inf)
             for token in word.tokens:
                 weight = strategy.stop_weight if word.stop and weak_stops else 1.0
                 if token.kind is Kind.GRAM:
                     weight *= strategy.bigram_weight
-                    if not word.stop and token.end > word.of_kind(Kind.WORD)[-1].end:
+                    if token.end > stem_end:
                         weight *= strategy.ending_weight
                 elif token.kind is Kind.JOINED and token.term.isalpha():
                     weight *= strategy.joined_weight
@@ -76,9 +80,9 @@ class Clauses:
         mine = [own] if own else []
         ordered = [*choice.terms, *mine] if choice.kind == "prefix" else [*mine, *choice.terms]
         terms = list(dict.fromkeys(ordered))
-        if choice.kind == "prefix" and len(choice.terms) == 1 and terms[0].startswith(terms[-1]):
-            # The only word that it can become scores as that word does.
-            return Terms((terms[0],), field)
+        if choice.kind == "prefix" and own not in choice.terms and _is_telling(choice.words):
+            # No whole word has to be kept ahead, so its completions score as they would if typed.
+            return Terms(tuple(terms), field, (1.0,) * len(terms))
         if choice.kind in ("synonym", "joined"):
             idfs = dict(zip(terms, self._idfs([Terms((t,), field) for t in terms]), strict=True))
             terms.sort(key=idfs.__getitem__)
@@ -100,3 +104,8 @@ class Clauses:
         left = max(allowance - (worth(other) - worth(own)), 0.1 * allowance)
         scale = left / worth(own) if worth(own) else 1.0
         return {terms: scale * weight for terms, weight in own.items()}
+
+
+def _is_telling(start: Sequence[Word]) -> bool:
+    """A letter or two start so many words that a document would score for its length."""
+    return sum(len(to_jamo(word.text)) for word in start) >= _TELLING_LETTERS

@@ -107,7 +107,7 @@ class Interpreter:
     def _respellings(self, typed: Interpretation, typos: Typos) -> list[Respelling]:
         request = self._request
         # Where every word is needed, an unknown one finds nothing, so any guess beats none.
-        wary = len(typed.plan.parts) >= _SENTENCE_WORDS and not request.needs_every_word
+        wary = _is_sentence(typed.plan) and not request.needs_every_word
         unknown = list(islice(suspects(typed.plan.parts, self._evidence(typed)), MAX_RESPELLED))
         if not unknown:
             return []
@@ -120,6 +120,9 @@ class Interpreter:
         return [respelling for respelling in found if respelling]
 
     def _evidence(self, typed: Interpretation) -> Evidence:
+        # The vocabulary has hidden documents' words too, so a narrower scope may not ask it.
+        trusts_stems = self._scope != _WHOLE or _is_sentence(typed.plan)
+
         def exists(condition: Condition) -> bool:
             """A word that only the request's own filter hides is still a known word."""
             unfiltered = self._blank.filter is self._scope.filter
@@ -131,10 +134,7 @@ class Interpreter:
             return counted or exists(terms)
 
         def spells(word: str) -> bool:
-            """The vocabulary has hidden documents' words too, so a narrower scope may not ask."""
-            if len(typed.plan.parts) >= _SENTENCE_WORDS or self._scope != _WHOLE:
-                return True
-            if typed.matches.documents_holding(Terms((word,))) >= _COMMON_DOCUMENTS:
+            if trusts_stems or typed.matches.documents_holding(Terms((word,))) >= _COMMON_DOCUMENTS:
                 return True
             return self._snapshot.vocabulary.counts([to_jamo(word)]) != [0]
 
@@ -154,3 +154,9 @@ class Interpreter:
     def _visible(self) -> Matches:
         retrieval = Retrieval({}, EVERYTHING, self._blank.scoring, self._scope.filter)
         return self._snapshot.match(retrieval)
+
+
+def _is_sentence(plan: Plan) -> bool:
+    """English stop words do not count. Korean ones are whole words with their endings, and do."""
+    words = (part.choice.words[0] for part in plan.parts)
+    return sum(not (word.stop and word.text.isascii()) for word in words) >= _SENTENCE_WORDS

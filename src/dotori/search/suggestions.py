@@ -2,14 +2,14 @@
 
 import time
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice, takewhile
 
-from dotori.analysis.hangul import to_keys
+from dotori.analysis.hangul import is_hangul, to_keys
 from dotori.analysis.normal import fold
-from dotori.model.conditions import Condition
+from dotori.model.conditions import Condition, all_of
 from dotori.model.requests import SearchRequest, SuggestRequest
-from dotori.model.retrieval import Retrieval, Snapshot
+from dotori.model.retrieval import Candidates, Retrieval, Snapshot
 from dotori.model.scope import Scope, Visible
 from dotori.model.strategies import KEYWORD
 from dotori.query.interpreter import COMPLETION_LIMIT, Interpretation, Interpreter
@@ -22,9 +22,10 @@ LEAST_USERS = 3
 
 # The log is read again after this many times as long as reading it took.
 _REST_FACTOR = 100
-_FEW_COMPLETIONS = 12
+_FEW_COMPLETIONS = 6
 _MOST_VERIFIED = 20
 _DEEPEST = 5_000
+_TITLES_READ = 1_000
 
 
 class Suggester:
@@ -90,23 +91,43 @@ class _Asker:
         request = SearchRequest(query=typed, match="all", syntax="plain", prefix=True, typos=False)
         found = self._interpret(request, visible, _FEW_COMPLETIONS)
         titles = self._best_titles(found, typed, limit)
-        cut_short = any(len(part.choice.terms) >= _FEW_COMPLETIONS for part in found.plan.parts)
-        if len(titles) < limit and (cut_short or not titles):
+        parts = found.plan.parts
+        if len(titles) >= limit or not parts:
+            return titles
+        cut_short = len(parts[-1].choice.terms) >= _FEW_COMPLETIONS
+        more = self._among_few(found, typed) if cut_short and parts[1:] else None
+        if more is not None and (titles or more):
+            return _leading_first([*titles, *more], typed)
+        if cut_short or not titles:
             found = self._interpret(request.model_copy(update={"typos": True}), visible)
-            titles = self._best_titles(found, found.corrected or typed, limit)
+            return self._best_titles(found, found.corrected or typed, limit)
         return titles
 
     def _best_titles(self, found: Interpretation, typed: str, limit: int) -> list[str]:
-        """By score, but those that start as the query does go first."""
-        start, depth = _keys(typed), 3 * limit
+        depth = 2 * limit
         while True:
             best = found.matches.top(depth)
-            columns = [self._snapshot.values(best, field) for field in self._fields]
-            titles = dict.fromkeys(_fitting(zip(*columns, strict=True), typed))
+            titles = _leading_first(self._titles_of(best, typed), typed)
             if len(titles) >= limit or len(best.keys) < depth or depth > _DEEPEST:
-                reach = 2 * len(typed)
-                return sorted(titles, key=lambda title: not _keys(title[:reach]).startswith(start))
+                return titles
             depth *= 8
+
+    def _among_few(self, found: Interpretation, typed: str) -> list[str] | None:
+        """Where the finished words leave few titles, reading those beats trying completions."""
+        *finished, last = found.plan.parts
+        settled = found.retrieval._replace(condition=all_of(part.condition for part in finished))
+        matches = self._snapshot.match(settled)
+        if matches.count() > _TITLES_READ:
+            return None
+        start = _word_keys(typed[last.start :])
+        # A Korean word may start in the middle of a compound.
+        start = start.lstrip() if is_hangul(typed[last.start]) else start
+        titles = self._titles_of(matches.top(_TITLES_READ), typed)
+        return [title for title in titles if start in _word_keys(title)]
+
+    def _titles_of(self, documents: Candidates, typed: str) -> Iterable[str]:
+        columns = [self._snapshot.values(documents, field) for field in self._fields]
+        return _fitting(zip(*columns, strict=True), typed)
 
     def _interpret(
         self, request: SearchRequest, visible: Visible, completions: int = COMPLETION_LIMIT
@@ -117,13 +138,19 @@ class _Asker:
         return Interpreter(*parts).interpret(settings.typos)
 
 
+def _leading_first(titles: Iterable[str], typed: str) -> list[str]:
+    """Each once and in their order, but those that start as the query does go first."""
+    start, reach = _keys(typed), 2 * len(typed)
+    return sorted(dict.fromkeys(titles), key=lambda t: not _keys(t[:reach]).startswith(start))
+
+
 def _fitting(translations: Iterator[tuple[object, ...]], typed: str) -> Iterator[str]:
     """Of each document's titles, the one that has most of what was typed."""
-    starts = [_keys(word) for word in typed.split()]
+    starts = list(map(_word_keys, typed.split()))
 
     def fit(title: str) -> tuple[int, bool]:
-        keys = " ".join(["", *map(_keys, title.split())])
-        return sum(f" {start}" in keys for start in starts), title.isascii() == typed.isascii()
+        keys = _word_keys(title)
+        return sum(start in keys for start in starts), title.isascii() == typed.isascii()
 
     for values in translations:
         if titles := [str(value) for value in values if value is not None]:
@@ -132,4 +159,10 @@ def _fitting(translations: Iterator[tuple[object, ...]], typed: str) -> Iterator
 
 def _keys(text: str) -> str:
     """The keys that type a text. Whatever is on the screen on the way to it is a start of these."""
-    return to_keys("".join(fold(text).split()))
+    return _word_keys(text).replace(" ", "")
+
+
+def _word_keys(text: str) -> str:
+    """The same, with a space before each word."""
+    keys = text.lower() if text.isascii() else to_keys(fold(text))
+    return " " + " ".join(keys.split())

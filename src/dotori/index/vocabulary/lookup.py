@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,10 @@ from dotori.index.postings.strings import between, joined, search, strings_at
 from dotori.index.segments.segment import Segment
 from dotori.index.vocabulary.automaton import within_edits
 from dotori.index.vocabulary.words import Words
+
+# A word's first letters span thousands of terms. Few ranges are that wide, so all are kept.
+_WIDE_FACTOR = 16
+_WIDE_RANGES = WeakKeyDictionary[Segment, dict[tuple[str, str, int | None], dict[str, int]]]()
 
 
 class WordLookup:
@@ -51,19 +56,28 @@ class WordLookup:
 def terms_between(segments: Sequence[Segment], low: str, high: str, limit: int | None) -> list[str]:
     found = Counter[str]()
     for segment in segments:
-        numbers: NDArray[np.integer] = np.arange(*between(segment.dictionary, low, high))
-        # A stem may be shorter than what was typed of its word, as "run" is for "runn".
-        stems = segment.words.terms[slice(*between(segment.words.spellings, low, high))]
-        if len(numbers):
-            stems = stems[(stems < numbers[0]) | (stems > numbers[-1])]
-        if len(stems):
-            numbers = np.concatenate([numbers, np.unique(stems)])
-        documents = segment.postings.terms["documents"]
-        numbers = _commonest(numbers, documents, limit or len(numbers))
-        terms = strings_at(segment.dictionary, numbers)
-        for term, count in zip(terms, documents[numbers].tolist(), strict=True):
-            found[term] += count
+        found.update(_terms_in(segment, low, high, limit))
     return sorted(found, key=lambda term: (-found[term], term))[:limit]
+
+
+def _terms_in(segment: Segment, low: str, high: str, limit: int | None) -> dict[str, int]:
+    """With the number of documents that hold each."""
+    remembered = _WIDE_RANGES.setdefault(segment, {})
+    if known := remembered.get((low, high, limit)):
+        return known
+    numbers: NDArray[np.integer] = np.arange(*between(segment.dictionary, low, high))
+    # A stem may be shorter than what was typed of its word, as "run" is for "runn".
+    stems = segment.words.terms[slice(*between(segment.words.spellings, low, high))]
+    if len(numbers):
+        stems = stems[(stems < numbers[0]) | (stems > numbers[-1])]
+    if len(stems):
+        numbers = np.concatenate([numbers, np.unique(stems)])
+    documents = segment.postings.terms["documents"]
+    kept = _commonest(numbers, documents, limit or len(numbers))
+    found = dict(zip(strings_at(segment.dictionary, kept), documents[kept].tolist(), strict=True))
+    if len(numbers) > _WIDE_FACTOR * len(kept):
+        remembered[low, high, limit] = found
+    return found
 
 
 def _commonest(

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 from itertools import combinations
-from os.path import commonprefix
 
 from dotori.analysis.hangul import from_jamo, is_hangul, to_jamo
 from dotori.model.wording import Typos
 from dotori.query.spelling.guess import Guess, Lexicon, ranked
-from dotori.query.spelling.slips import slip_cost
+from dotori.query.spelling.slips import shared_start, slip_cost
 
 UNFINISHED = 5.0
 _MISSING_SPACE = 10.0
@@ -34,8 +33,10 @@ def near(lexicon: Lexicon, word: str, edits: int) -> Iterator[Guess]:
     for guess in _near_stem(lexicon, word, "", edits):
         if not (particle and guess.text.startswith(stem) and _is_particle(guess.text[len(stem) :])):
             yield guess
-    if particle:
-        yield from _near_stem(lexicon, stem, particle[0], edits)
+    # 고앙이를 may be 고앙 with two particles, or 고앙이 with one.
+    for cut in range(len(stem), len(word)):
+        if _is_particle(word[cut:]):
+            yield from _near_stem(lexicon, word[:cut], word[cut:], edits)
 
 
 def _is_particle(ending: str) -> bool:
@@ -101,7 +102,7 @@ def near_the_start(lexicon: Lexicon, word: str) -> Iterator[Guess]:
 
 def _one_edit_from(typed: str, word: str) -> str | None:
     """The start of a longer word that is one edit from what was typed."""
-    same = len(commonprefix([typed, word]))
+    same = shared_start(typed, word)
     head, rest = typed[:same], typed[same:]
     letter = word[same]
     edits = head + rest[1::-1] + rest[2:], head + letter + rest, head + letter + rest[1:]

@@ -9,7 +9,6 @@ from dotori.analysis.hangul import to_jamo
 from dotori.model.retrieval import Vocabulary
 from dotori.model.wording import Typos
 
-
 _DISCOUNT = 0.75
 
 

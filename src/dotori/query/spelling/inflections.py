@@ -5,7 +5,7 @@ and should not.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from dotori.query.spelling.guess import Guess, Lexicon, commonness
 from dotori.query.spelling.slips import LIKELY_COST
@@ -18,7 +18,7 @@ _WORDS_READ = 100
 
 def better_spellings(
     lexicon: Lexicon, stem: Callable[[str], str], typed: str, guesses: list[Guess]
-) -> list[Guess]:
+) -> Iterator[Guess]:
     """The guesses that are likelier than that the word is right as it stands."""
     term = stem(typed)
     start = term.rstrip("ie") or term
@@ -30,7 +30,7 @@ def better_spellings(
     else:
         # With no family, its term comes from a joined form, as that of wifi does from Wi-Fi.
         # The longer a word, the less likely it is to lie near another by chance.
-        as_typed = commonness(regular or 2) + max(_USUAL_LENGTH - len(typed), -_MOST_DOUBT)
+        as_typed = commonness(regular + 1) + max(_USUAL_LENGTH - len(typed), -_MOST_DOUBT)
 
     def is_better(guess: Guess) -> bool:
         if stem(guess.text) == term:
@@ -38,7 +38,7 @@ def better_spellings(
             return guess.cost <= LIKELY_COST and guess.text[-1] == typed[-1]
         return guess.likelihood > as_typed
 
-    return list(filter(is_better, guesses))
+    return filter(is_better, guesses)
 
 
 def _root(word: str) -> str:

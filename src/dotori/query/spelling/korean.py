@@ -49,8 +49,17 @@ def finished(lexicon: Lexicon, word: str, typing: bool) -> Iterator[Guess]:
     for meant, count in lexicon.starting(start, _COMPLETIONS).items():
         text = hangul.from_jamo(meant)
         more = len(text) - len(word)
-        if meant != start and (more <= 0 or typing or not SYLLABLES.fullmatch(word)):
+        if meant != start and (more <= 0 or typing or _is_cut_short(word, text)):
             yield Guess(text, count, UNFINISHED + max(more, 0))
+
+
+def _is_cut_short(word: str, longer: str) -> bool:
+    """Whether it ends in a loose letter, or in one that starts the last syllable: 에엌, 에어컨."""
+    if not SYLLABLES.fullmatch(word):
+        return True
+    # One everyday syllable is a word of its own. EUC-KR has two bytes only for those.
+    is_telling = len(word) > 1 or len(word.encode("euc_kr")) > 2
+    return is_telling and len(longer) == len(word) + 1 and not longer.startswith(word)
 
 
 def initials(lexicon: Lexicon, typed: str, typing: bool) -> Iterator[Guess]:

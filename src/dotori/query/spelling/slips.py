@@ -4,8 +4,8 @@ The costs are round figures for well-known habits. None was fitted to a list of 
 """
 
 from functools import lru_cache
-from itertools import permutations
-from os.path import commonprefix
+from itertools import permutations, takewhile
+from operator import eq
 
 from dotori.analysis.hangul import to_keys
 
@@ -40,8 +40,8 @@ _KEY_PLACES = {
 def slip_cost(meant: str, typed: str) -> float:
     """The cheapest series of slips. Hangul comes spelled out in jamo."""
     # Only the stretch that differs needs the table.
-    start = len(commonprefix([meant, typed]))
-    shared_end = len(commonprefix([meant[start:][::-1], typed[start:][::-1]]))
+    start = shared_start(meant, typed)
+    shared_end = shared_start(meant[start:][::-1], typed[start:][::-1])
     places = range(start, len(typed) - shared_end)
     added = [_cost_of_adding(typed, j) for j in places]
     row = [0.0]
@@ -58,6 +58,11 @@ def slip_cost(meant: str, typed: str) -> float:
                 cost = min(cost, before[column - 1] + _SWAP)
             row.append(cost)
     return row[-1] + _AT_THE_START * (start == 0)
+
+
+def shared_start(first: str, second: str) -> int:
+    """How many letters two words have in common before they first differ."""
+    return sum(takewhile(bool, map(eq, first, second)))
 
 
 def _cost_of_omitting(meant: str, place: int) -> float:

@@ -7,20 +7,16 @@ from unicodedata import normalize
 
 from dotori.analysis import Analyzer
 from dotori.analysis.hangul import is_hangul, to_jamo
-from dotori.analysis.normal import fold
 from dotori.model.conditions import Condition, all_of
 from dotori.model.lazy import lazy
 from dotori.model.retrieval import Candidates, Matches
-from dotori.query.readings import phrase_condition, terms_of, word_condition
+from dotori.query.readings import phrase_condition, word_condition
 from dotori.query.spelling import edits, korean
-from dotori.query.spelling.guess import Guess, Lexicon, ranked
-from dotori.query.spelling.inflections import better_spellings
-from dotori.query.spelling.slips import LIKELY_COST, SAME_SOUND
+from dotori.query.spelling.guess import Guess, Lexicon
+from dotori.query.spelling.rounds import rounds_of_guesses
 from dotori.query.spelling.suspects import Known, Suspect
 from dotori.query.synonyms import Thesaurus
 
-_STRAY_OCCURRENCES = 2
-"""A word as rare as this may be a misspelling itself."""
 _RUNNERS_UP = 4
 _MOST_VERIFIED = 20
 _CONTEXT_DOCUMENTS = 30
@@ -38,27 +34,6 @@ class Respelling(NamedTuple):
     runners_up: Sequence[str]
 
 
-def rounds_of_guesses(lexicon: Lexicon, typed: str, typing: bool) -> Iterator[list[Guess]]:
-    """Each the likeliest first. The second costs far more, and is seldom needed."""
-    word = fold(typed)
-    close = [
-        *edits.near(lexicon, word, 1),
-        *korean.other_layout(lexicon, typed, typing),
-        *korean.initials(lexicon, word, typing),
-        *korean.finished(lexicon, word, typing=False),
-    ]
-    if any(g.cost <= LIKELY_COST and g.occurrences > _STRAY_OCCURRENCES for g in close):
-        yield ranked(close)
-        close = []
-    far = [
-        *edits.near(lexicon, word, 2),
-        *edits.split(lexicon, word),
-        *korean.other_layout_with_slip(lexicon, typed),
-        *(edits.near_the_start(lexicon, word) if typing else ()),
-    ]
-    yield ranked(close + far)
-
-
 class Speller:
     """Lives for one query. `matches` is that of the query as it was typed."""
 
@@ -72,7 +47,8 @@ class Speller:
 
     def respell(self, query: str, suspect: Suspect, wary: bool, typing: bool) -> Respelling | None:
         typed = normalize("NFC", query[suspect.start : suspect.end])
-        for guesses in self._rounds(typed, suspect.known, typing):
+        rounds = rounds_of_guesses(self._lexicon, self._analyzer, typed, suspect.known, typing)
+        for guesses in rounds:
             found = self._found(guesses, suspect.field)
             if found and wary and len(self._context.keys):
                 found = [(g, c) for g, c in found if self._is_beyond_doubt(typed, g, c)]
@@ -85,43 +61,20 @@ class Speller:
                 return Respelling(suspect.start, suspect.end, best, others)
         return None
 
-    def _rounds(self, typed: str, known: Known, typing: bool) -> Iterator[list[Guess]]:
-        """The more of a word is known, the likelier a guess must be to replace it."""
-        lexicon, word, words = self._lexicon, fold(typed), self._analyzer.words
-        if known is Known.CODE:
-            guesses = korean.other_layout(lexicon, typed, typing=False)
-            yield ranked(guess for guess in guesses if guess.cost <= korean.ON_PURPOSE)
-        elif known is Known.STEM and is_hangul(word):
-            yield ranked(g for g in edits.near(lexicon, word, 1) if g.cost <= SAME_SOUND)
-        elif known is Known.STEM:
-            if near := ranked(edits.near(lexicon, word, 1)):
-                yield better_spellings(lexicon, self._analyzer.stem, word, near)
-        else:
-            terms = terms_of(words(typed))
-            for round in rounds_of_guesses(lexicon, typed, typing):
-                yield [
-                    guess
-                    for guess in round[:_MOST_VERIFIED]
-                    if known is Known.NOTHING or guess.cost <= LIKELY_COST or guess.is_phrase
-                    if not is_hangul(word)
-                    or guess.is_phrase
-                    or terms_of(words(guess.text)) != terms
-                ]
-
-    def _found(self, guesses: list[Guess], field: str | None) -> list[tuple[Guess, Condition]]:
+    def _found(self, guesses: Iterator[Guess], field: str | None) -> list[tuple[Guess, Condition]]:
         """The likeliest guesses that this reader's documents hold, and those not far behind."""
         found: list[tuple[Guess, Condition]] = []
         for guess in islice(guesses, _MOST_VERIFIED):
             far_behind = found and guess.likelihood < found[0][0].likelihood - _CONTEXT_WORTH
             if far_behind or len(found) > _RUNNERS_UP:
                 break
-            words = self._analyzer.words(guess.text)
-            if guess.is_phrase and words:
+            if not (words := self._analyzer.words(guess.text)):
+                continue
+            if guess.is_phrase:
                 condition = phrase_condition(words, field)
             else:
                 condition = all_of(word_condition(word, field) for word in words)
-            has_synonym = words and self._thesaurus.at(words, 0)[0] == len(words)
-            if has_synonym or (words and self._matches.exists(condition)):
+            if self._thesaurus.at(words, 0)[0] == len(words) or self._matches.exists(condition):
                 found.append((guess, condition))
         return found
 

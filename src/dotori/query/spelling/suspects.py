@@ -58,9 +58,7 @@ def suspects(parts: Sequence[Part], evidence: Evidence) -> Iterator[Suspect]:
             continue
         if len(run) > 1:
             yield whole
-        elif word.stop and (len(parts) > 1 or not is_hangul(word.text)):
-            continue
-        elif part.choice.conditions and evidence.exists(any_of(part.choice.conditions)):
+        elif _is_filler(word, parts) or _has_another_way(part, evidence):
             continue
         elif len(part.choice.words) > 1:
             yield whole
@@ -91,6 +89,15 @@ def _stays_exact(part: Part) -> bool:
         return True
     text = part.choice.words[0].text
     return not text.isascii() and bool(_UNSPACED.match(text))
+
+
+def _is_filler(word: Word, parts: Sequence[Part]) -> bool:
+    """Hangul that seems to be all endings is more likely a slip, if it is the whole query."""
+    return word.stop and (len(parts) > 1 or not is_hangul(word.text))
+
+
+def _has_another_way(part: Part, evidence: Evidence) -> bool:
+    return bool(part.choice.conditions) and evidence.exists(any_of(part.choice.conditions))
 
 
 def _in_letters(word: Word, whole: Suspect, evidence: Evidence) -> Iterator[Suspect]:
