@@ -1,9 +1,11 @@
 """A real server with three collections, another site that embeds its box, and a real browser."""
 
+import json
 import shutil
 import threading
 import time
-from functools import partial
+from contextlib import ExitStack
+from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
@@ -90,28 +92,46 @@ def browser():
         pytest.skip("These need chromium on PATH. On Debian: apt-get install chromium")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+
+
+@pytest.fixture(scope="module")
+def tab_for(browser, server):
+    """One tab for each kind of device, since opening one costs more than most tests do."""
+
+    @cache
+    def tab(device):
+        context = browser.new_context(base_url=f"{server.url}/collections/", **json.loads(device))
+        context.set_default_timeout(PATIENCE_MS)
+        return context.new_page()
+
+    return lambda device: tab(json.dumps(device))
 
 
 @pytest.fixture
-def visit(browser, server):
+def visit(tab_for, server):
     """Open a page as a new visitor. A script error or a breach of the policy fails the test."""
-    contexts, faults = [], []
+    faults = []
 
     def note(message):
         if "Content Security Policy" in message.text or "Trusted" in message.text:
             faults.append(message.text)
 
+    def fail(error):
+        faults.append(error)
+
     def open_page(address="shop/page", **device):
-        contexts.append(browser.new_context(base_url=f"{server.url}/collections/", **device))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(PATIENCE_MS)
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", note)
+        listening.close()
+        page = tab_for(device)
+        page.context.set_offline(False)
+        page.goto(f"{server.url}/assets/acorn.svg")
+        page.evaluate("localStorage.clear(), sessionStorage.clear()")
+        for event, listener in (("pageerror", fail), ("console", note)):
+            page.on(event, listener)
+            listening.callback(page.remove_listener, event, listener)
         page.goto(address)
         return page
 
-    yield open_page
-    for context in contexts:
-        context.close()
+    with ExitStack() as listening:
+        yield open_page
     assert not faults

@@ -182,7 +182,7 @@ def test_a_failed_search_says_so_and_can_be_retried(visit, shop):
 
 
 def test_the_page_and_its_documents_are_in_the_visitors_language(visit, shop):
-    page = visit("shop/page?q=A-1234", locale="ko-KR")
+    page = visit("shop/page?q=A-1234", locale="ko")
     expect(page.locator("#summary")).to_contain_text("검색 결과")
     expect(page.locator("#hits h3").first).to_have_text(shop.get("A-1234")["title"])
     page.get_by_role("link", name="English").click()

@@ -126,6 +126,7 @@ def test_what_a_cancelled_task_had_stored_becomes_searchable(collection, local_q
         local_queue.cancel(task.id)
         assert finished(local_queue, task).status == "cancelled"
         assert eventually(lambda: collection.search("desk").total) == 1
+    assert len(collection) == site.PAGES
 
 
 def test_one_of_two_runners_leads_and_the_other_takes_over(collection, queue, site):
