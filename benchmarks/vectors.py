@@ -213,7 +213,6 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=int, default=200_000)
     parser.add_argument("--engines", nargs="+", choices=engines, default=list(engines))
-    parser.add_argument("--data", help="Not used: the vectors are made here.")
     options = parser.parse_args()
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", LANCE_CPU_THREADS="1")
     filters = [f"{f[1]:.1%} {f[0]}".replace(".0", "") if f else "No filter" for f in FILTERS]
