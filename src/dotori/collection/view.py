@@ -30,7 +30,9 @@ class View(Recommending):
         request = SearchRequest.of({"query": query, **options})
         parts = self._parts()
         index, search = parts.embedded_index, parts.searcher.search
-        return index.healing(lambda: search(index.snapshot(), request, self._scope, parts.knowledge))
+        return index.healing(
+            lambda: search(index.snapshot(), request, self._scope, parts.knowledge)
+        )
 
     def suggest(self, query: str = "", **options: Any) -> list[str]:
         request = SuggestRequest.of({"query": query, **options})

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dotori.index.links import resolved_links
-from dotori.index.vocabulary.lookup import WordLookup, terms_between
 from dotori.index.manifest import Manifest
 from dotori.index.matching.formulas import field_tables
 from dotori.index.matching.handles import located
@@ -16,6 +15,7 @@ from dotori.index.matching.matches import IndexMatches
 from dotori.index.matching.sorting import extreme_values
 from dotori.index.rows import LiveRows, SegmentRows
 from dotori.index.segments.live import LiveSegment
+from dotori.index.vocabulary.lookup import WordLookup, terms_between
 from dotori.model.conditions import Condition
 from dotori.model.documents import Scalar
 from dotori.model.retrieval import Boosts, Candidates, Retrieval, Scoring

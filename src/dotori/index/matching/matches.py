@@ -1,7 +1,6 @@
 """One retrieval against one snapshot: its best documents, and counts of all of them."""
 
 from collections.abc import Sequence
-from dotori.model.lazy import lazy
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from dotori.index.postings.closeness import count_close
 from dotori.model.conditions import And, Condition, Not, Or, Terms, any_of
 from dotori.model.documents import Scalar
 from dotori.model.explanation import Explanation
+from dotori.model.lazy import lazy
 from dotori.model.retrieval import Candidates, Closeness, Pair, Retrieval, SortField
 
 # Up to about this many matches, listing them all is cheaper than pruning.

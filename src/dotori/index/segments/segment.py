@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from dotori.index.columns.builder import ColumnBuilder
 from dotori.index.columns.column import Column, ColumnArrays
-from dotori.index.vocabulary.words import Words
 from dotori.index.postings.layout import BLOCK, LENGTH_COLUMN, LIST, TERM, Lengths, Postings
 from dotori.index.postings.strings import Strings, unpack_strings
 from dotori.index.segments.draft import FieldFacts
 from dotori.index.segments.file import ArrayFile, FileEntry
+from dotori.index.vocabulary.words import Words
 from dotori.model.documents import Document, Scalar, flatten
 
 LoadVersions = Callable[[Sequence[int]], dict[int, Document]]
