@@ -5,6 +5,7 @@ import pytest
 
 import dotori
 from dotori.indexing import follower, writes
+from dotori.model.documents import encode
 
 
 def found(collection, query):
@@ -46,6 +47,19 @@ def test_a_long_write_is_indexed_as_it_goes(collection, monkeypatch):
     collection.add(stream())
     assert (len(found(collection, "early")), len(found(collection, "late"))) == (5, 40)
     assert (found(collection, "n54"), found(collection, "n94")) == ([], ["19"])
+
+
+def test_a_document_that_changed_while_its_segment_was_built_can_change_again(collection):
+    def store(ids, text):
+        collection._parts.store.put([encode({"id": id, "text": text}) for id in ids])
+        return True
+
+    store(range(200), "first")
+    meanwhile = (store(range(20), "second") for _ in range(1))
+    collection._parts.embedded_index.catch_up(more_is_coming=lambda: next(meanwhile, False))
+    collection.add({"id": id, "text": "third"} for id in range(10))
+    collection.delete(range(10, 20))
+    assert (found(collection, "second"), len(collection)) == ([], 190)
 
 
 def test_an_interrupted_write_is_indexed_by_the_next_opening(collection):

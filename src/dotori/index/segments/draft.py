@@ -88,7 +88,7 @@ class Draft:
 
         arrays: dict[str, NDArray[Any]] = {
             "keys": keys,
-            "rows_by_key": np.argsort(keys).astype(np.uint32),
+            "rows_by_key": np.argsort(keys, kind="stable").astype(np.uint32),
             "sequences": np.array(self.sequences, np.int64),
             **_named("ids", pack_strings(self.ids)),
             **_named("dictionary", pack_strings(terms)),

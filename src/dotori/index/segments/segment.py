@@ -87,9 +87,12 @@ class Segment:
         self._file.verify()
 
     def rows_of(self, keys: NDArray[np.int64]) -> NDArray[np.uint32]:
-        """The rows of those of the keys that this segment has."""
+        """The rows of those of the keys that this segment has.
+
+        A document that changed while the segment was built has several. Only its last can be live.
+        """
         rows, sorted_keys = self._by_key
-        places = np.searchsorted(sorted_keys, keys).clip(max=self.row_count - 1)
+        places = np.searchsorted(sorted_keys, keys, side="right") - 1
         found: NDArray[np.uint32] = rows[places[sorted_keys[places] == keys]]
         return found
 
