@@ -1,11 +1,15 @@
-"""A real `dotori serve` process on a free loopback port."""
+"""A real `dotori serve` process, and a plain web site, each on a free loopback port."""
 
 import os
 import re
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
 import jwt
@@ -95,6 +99,16 @@ class Server:
             if exception[0]:
                 print(self.output[-10_000:])
             self._output.close()
+
+
+@contextmanager
+def static_site(folder):
+    handler = partial(SimpleHTTPRequestHandler, directory=folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as site:
+        threading.Thread(target=site.serve_forever, args=[0.05], daemon=True).start()
+        site.folder, site.url = folder, f"http://127.0.0.1:{site.server_port}"
+        yield site
+        site.shutdown()
 
 
 def eventually(condition):

@@ -42,7 +42,7 @@ def test_a_file_is_served_without_its_bad_row(demo, tmp_path):
     path.write_text("id,name\n1,Green teapot\n2,Red,teapot\n3,Blue mug\n")
     with demo(path) as server:
         assert titles(server, "teapot") == ["Green teapot"]
-        assert "row 3" in server.output
+        assert server.output.count("row 3") == 1
 
 
 @pytest.mark.parametrize(

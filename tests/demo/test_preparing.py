@@ -1,24 +1,18 @@
-import threading
 from contextlib import closing
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from dotori.demo import folder_for, prepare, preparing
 from dotori.tasks import TaskListRequest, TaskQueue
+from tests.servers import static_site
 
 
 @pytest.fixture
 def site(tmp_path):
     (tmp_path / "index.html").write_text("<title>Home</title><p>See <a href=oak.html>trees</a>.")
     (tmp_path / "oak.html").write_text("<title>Oaks</title><p>An oak grows from an acorn.")
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as site:
-        threading.Thread(target=site.serve_forever, daemon=True).start()
-        site.url = f"http://127.0.0.1:{site.server_port}/"
+    with static_site(tmp_path) as site:
         yield site
-        site.shutdown()
 
 
 def queued(collection):

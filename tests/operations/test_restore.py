@@ -12,6 +12,7 @@ from zipfile import ZipFile
 import pytest
 
 import dotori
+from dotori.indexing.link_ranks import RANKS_FILE
 from dotori.model.errors import InvalidRequest, NotFound, StorageError, UnreadableFile
 
 
@@ -62,6 +63,12 @@ def test_going_back_keeps_the_backups_and_the_users_files(shop):
     assert found(shop.folder) == ["007"]
     assert len(list((shop.folder / "backups").iterdir())) == 1
     assert (shop.folder / "notes.txt").read_text() == "mine"
+
+
+def test_the_link_ranks_of_the_replaced_collection_do_not_outlive_it(saved, old):
+    (ranks := old / RANKS_FILE).write_bytes(b"stale")
+    dotori.restore(old, saved, overwrite=True)
+    assert not ranks.exists() or ranks.read_bytes() != b"stale"
 
 
 def test_a_damaged_store_can_be_replaced(saved, old):

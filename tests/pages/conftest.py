@@ -2,12 +2,9 @@
 
 import json
 import shutil
-import threading
 import time
 from contextlib import ExitStack
-from functools import cache, partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from types import SimpleNamespace
+from functools import cache
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -16,7 +13,7 @@ import dotori
 from dotori.demo.shop import stock
 from dotori.demo.shoppers import simulated_events
 from dotori.server.access.owner import publish
-from tests.servers import PATIENCE_SECONDS, Server
+from tests.servers import PATIENCE_SECONDS, Server, static_site
 
 PATIENCE_MS = 1_000 * PATIENCE_SECONDS
 
@@ -48,12 +45,8 @@ def notes():
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site")
-    handler = partial(SimpleHTTPRequestHandler, directory=folder)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as host:
-        threading.Thread(target=host.serve_forever, daemon=True).start()
-        yield SimpleNamespace(folder=folder, url=f"http://127.0.0.1:{host.server_port}")
-        host.shutdown()
+    with static_site(tmp_path_factory.mktemp("site")) as site:
+        yield site
 
 
 @pytest.fixture(scope="session")

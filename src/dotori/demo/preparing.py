@@ -73,7 +73,8 @@ def _crawl(collection: Collection, url: str) -> None:
 
 def _load(collection: Collection, path: Path) -> None:
     report = collection.load(path)
-    _mention([*map(str, report.problems), *(note for s in report.sources for note in s.notes)])
+    # The load has told of the first problem itself.
+    _mention([*map(str, report.problems[1:]), *(note for s in report.sources for note in s.notes)])
 
 
 def _mention(notes: list[str]) -> None:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from dotori.indexing.link_ranks import RANKS_FILE
 from dotori.model.page import PICTURES_FOLDER
 from dotori.store.documents import STORE_FILE
 
@@ -9,7 +10,7 @@ DATABASE_SUFFIX = ".sqlite"
 MODELS_FOLDER = "models"
 BACKUPS_FOLDER = "backups"
 KEPT_FOLDERS = (MODELS_FOLDER, PICTURES_FOLDER)
-DERIVED_FOLDERS = ("index", "vectors")
+DERIVED = ("index", "vectors", RANKS_FILE)
 
 
 def databases_in(folder: Path) -> list[Path]:
@@ -32,5 +33,5 @@ def is_backed_up(name: str) -> bool:
 def contents_of(folder: Path) -> list[Path]:
     """All that a restore replaces. Backups, and the user's own files, stay."""
     databases = [f"*{DATABASE_SUFFIX}{companion}" for companion in ("", "-wal", "-shm")]
-    patterns = [*databases, *KEPT_FOLDERS, *DERIVED_FOLDERS]
+    patterns = [*databases, *KEPT_FOLDERS, *DERIVED]
     return [path for pattern in patterns for path in folder.glob(pattern)]

@@ -2,22 +2,19 @@
 
 import time
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated
 
 import jwt
-from pydantic import BeforeValidator, Field, field_validator
+from pydantic import Field, field_validator
 
 from dotori.model.access import Key
 from dotori.model.options import Options
+from dotori.model.reranking import Id
 from dotori.model.settings import FieldName
 from dotori.model.values import SECONDS_PER_DAY
 from dotori.server.errors import ExpiredToken, Unauthorized
 
 MAX_LIFETIME_DAYS = 366
-
-
-def _as_text(value: Any) -> Any:
-    return str(value) if type(value) is int else value
 
 
 class InvalidClaims(Unauthorized):
@@ -32,7 +29,7 @@ class Claims(Options):
 
     iss: str
     """The id of the public key whose rights it narrows."""
-    sub: Annotated[str, Field(min_length=1), BeforeValidator(_as_text)]
+    sub: Id
     """The user's id."""
     exp: float
     filter: Annotated[str, Field(pattern=r"\S")] | None = None
