@@ -62,3 +62,17 @@ def test_a_solr_file_is_imported(tmp_path, cli, encoding):
 def test_a_malformed_rule_is_named_by_its_line(collection, line):
     with pytest.raises(dotori.DotoriError, match="line 2"):
         collection.configure({"synonyms": ["a, b", line]})
+
+
+def test_an_empty_file_does_not_wipe_the_synonyms(collection, tmp_path, cli):
+    collection.configure({"synonyms": ["tv, television"]})
+    (tmp_path / "empty.txt").write_text("\n")
+    assert "is empty" in cli("configure", collection.folder, "--synonyms", "empty.txt").stderr
+    assert collection.settings.synonyms == (("tv", "television"),)
+
+
+@pytest.mark.parametrize("query", ["wifi", "Wi-Fi", "wi fi"])
+def test_a_hyphenated_word_has_its_synonyms_however_it_is_written(collection, query):
+    stock(collection, "wireless lan card", "lan cable")
+    collection.configure({"synonyms": [["wi-fi", "wireless lan"]]})
+    assert found(collection, query) == ["wireless lan card"]

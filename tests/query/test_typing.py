@@ -226,7 +226,8 @@ def test_a_form_that_no_document_uses_is_no_typo(collection, typed, written, nea
 
 
 def test_two_words_find_the_one_that_they_make_before_either_alone(collection):
-    stock(collection, "red doormat", "blue doormat", "hat", "yoga mat", "door bell")
+    stock(collection, "red doormat", "blue doormat", "yoga mat", "door bell")
+    stock(collection, *(f"hat {n}" for n in range(20)))
     assert {id.split()[1] for id in found(collection, "door mat")[:2]} == {"doormat"}
 
 

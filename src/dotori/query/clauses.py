@@ -18,7 +18,7 @@ Idfs = Callable[[Sequence[Terms]], list[float]]
 # What an occurrence of an alternative counts for, where one of the word itself counts for 1.
 _ALTERNATIVE_SHARE = 0.4
 # The most that an alternative of several terms can score, against the words that were typed.
-_CEILINGS = {"synonym": 0.7, "guess": 0.5, "joined": 0.9, "parted": 0.7, "prefix": 0.7}
+_CEILINGS = {"synonym": 0.7, "guess": 0.5, "joined": 0.7, "parted": 0.7, "prefix": 0.7}
 _TELLING_LETTERS = 3
 
 

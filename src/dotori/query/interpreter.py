@@ -157,6 +157,6 @@ class Interpreter:
 
 
 def _is_sentence(plan: Plan) -> bool:
-    """English stop words do not count. Korean ones are whole words with their endings, and do."""
+    """An English stop word counts for half: "cheap jakcet for sale" is no sentence."""
     words = (part.choice.words[0] for part in plan.parts)
-    return sum(not (word.stop and word.text.isascii()) for word in words) >= _SENTENCE_WORDS
+    return sum(0.5 if w.stop and w.text.isascii() else 1 for w in words) >= _SENTENCE_WORDS

@@ -28,6 +28,9 @@ class Thesaurus:
             queries, finds = (rule.query, rule.finds) if isinstance(rule, OneWay) else (rule, rule)
             for words in filter(None, map(analyzer.words, queries)):
                 self._finds[sum(map(_units, words), ())].append(finds)
+                # wifi has the synonyms of Wi-Fi.
+                for joined in () if words[1:] else words[0].of_kind(Kind.JOINED):
+                    self._finds[joined.term,].append(finds)
                 self._words.update(to_jamo(word.text) for word in words)
         self._longest = max(map(len, self._finds), default=0)
         self._starts = {key[:end] for key in self._finds for end in range(1, len(key))}

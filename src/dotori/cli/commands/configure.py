@@ -48,6 +48,8 @@ def command(
     if synonyms is not None:
         with open_text(synonyms) as stream:
             patch["synonyms"] = stream.read()
+        if not patch["synonyms"].strip():
+            raise InvalidSettings(f"{synonyms} is empty. To remove all synonyms: synonyms=null")
     for change in changes or []:
         _assign(patch, change)
     Settings().changed(patch)  # Bad settings must not leave a new, empty collection behind.
