@@ -185,6 +185,7 @@ def test_relaxing_keeps_signs_and_filters(collection):
         ("빽 투 더 퓨쳐", "빽투더퓨쳐", "빽 투 더 퓨쳐"),
         ("cup of tea", "cupoftea", "cup of tea"),
         ("고양이 사료", "고앙이를", "고양이를"),
+        ("커피 원두", "컾", "커피"),
         ("party bunting", "buntting", "bunting"),
     ],
 )

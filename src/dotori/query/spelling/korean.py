@@ -44,7 +44,7 @@ def _on_other_layout(typed: str) -> list[str]:
 def finished(lexicon: Lexicon, word: str, typing: bool) -> Iterator[Guess]:
     """노트ㅂ and 노트부 are 노트북. While it is being typed, a word may lack more than that."""
     start = hangul.to_jamo(word)
-    if len(start) < 3 or not (typing or SYLLABLES.fullmatch(word[:-1])):
+    if len(start) < 3 or not (typing or len(word) == 1 or SYLLABLES.fullmatch(word[:-1])):
         return
     for meant, count in lexicon.starting(start, _COMPLETIONS).items():
         text = hangul.from_jamo(meant)
