@@ -7,12 +7,13 @@ from itertools import chain, islice, takewhile
 
 from dotori.analysis.hangul import is_hangul, to_keys
 from dotori.analysis.normal import fold
-from dotori.model.conditions import Condition, all_of
+from dotori.model.conditions import Condition, Terms, all_of
 from dotori.model.requests import SearchRequest, SuggestRequest
 from dotori.model.retrieval import Candidates, Retrieval, Snapshot
 from dotori.model.scope import Scope, Visible
 from dotori.model.strategies import KEYWORD
 from dotori.query.interpreter import COMPLETION_LIMIT, Interpretation, Interpreter
+from dotori.query.readings import sole_term
 from dotori.query.scoping import scoped_filter
 from dotori.search.tuning import Tuner, Tuning
 from dotori.store.events import RequestLog
@@ -25,7 +26,7 @@ _REST_FACTOR = 100
 _FEW_COMPLETIONS = 6
 _MOST_VERIFIED = 20
 _DEEPEST = 5_000
-_TITLES_READ = 1_000
+_TITLES_READ = 300
 
 
 class Suggester:
@@ -90,14 +91,13 @@ class _Asker:
         visible = Visible(frozenset(self._fields))
         request = SearchRequest(query=typed, match="all", syntax="plain", prefix=True, typos=False)
         found = self._interpret(request, visible, _FEW_COMPLETIONS)
-        titles = self._best_titles(found, typed, limit)
         parts = found.plan.parts
-        if len(titles) >= limit or not parts:
+        cut_short = bool(parts) and len(parts[-1].choice.terms) >= _FEW_COMPLETIONS
+        if cut_short and _leaves_few(found) and (titles := self._among_few(found, typed)):
             return titles
-        cut_short = len(parts[-1].choice.terms) >= _FEW_COMPLETIONS
-        more = self._among_few(found, typed) if cut_short and parts[1:] else None
-        if more is not None and (titles or more):
-            return _leading_first([*titles, *more], typed)
+        titles = self._best_titles(found, typed, limit)
+        if len(titles) >= limit:
+            return titles
         if cut_short or not titles:
             found = self._interpret(request.model_copy(update={"typos": True}), visible)
             return self._best_titles(found, found.corrected or typed, limit)
@@ -112,18 +112,15 @@ class _Asker:
                 return titles
             depth *= 8
 
-    def _among_few(self, found: Interpretation, typed: str) -> list[str] | None:
+    def _among_few(self, found: Interpretation, typed: str) -> list[str]:
         """Where the finished words leave few titles, reading those beats trying completions."""
         *finished, last = found.plan.parts
         settled = found.retrieval._replace(condition=all_of(part.condition for part in finished))
-        matches = self._snapshot.match(settled)
-        if matches.count() > _TITLES_READ:
-            return None
         start = _word_keys(typed[last.start :])
         # A Korean word may start in the middle of a compound.
         start = start.lstrip() if is_hangul(typed[last.start]) else start
-        titles = self._titles_of(matches.top(_TITLES_READ), typed)
-        return [title for title in titles if start in _word_keys(title)]
+        titles = self._titles_of(self._snapshot.match(settled).top(_TITLES_READ), typed)
+        return _leading_first((title for title in titles if start in _word_keys(title)), typed)
 
     def _titles_of(self, documents: Candidates, typed: str) -> Iterable[str]:
         columns = [self._snapshot.values(documents, field) for field in self._fields]
@@ -136,6 +133,13 @@ class _Asker:
         blank = Retrieval({}, None, scoring(KEYWORD, visible), self._filter, boosts)
         parts = self._snapshot, request, self._scope, blank, KEYWORD, thesaurus, completions
         return Interpreter(*parts).interpret(settings.typos)
+
+
+def _leaves_few(found: Interpretation) -> bool:
+    """Whether one of the finished words is rare."""
+    terms = (sole_term(part.choice.words) for part in found.plan.parts[:-1])
+    counts = (found.matches.documents_holding(Terms((term,))) for term in terms if term)
+    return any(0 < count <= _TITLES_READ for count in counts)
 
 
 def _leading_first(titles: Iterable[str], typed: str) -> list[str]:
