@@ -60,3 +60,9 @@ def test_an_id_that_is_a_product_code_is_searched(collection):
     collection.add([{"id": "XK-250", "title": "Filter"}, {"id": 12, "title": "Pump"}])
     assert [hit.id for hit in collection.search("xk250")] == ["XK-250"]
     assert collection.search("12").total == 0
+
+
+@pytest.mark.parametrize(("noun", "written"), [("집", "집의"), ("자세", "자세의"), ("양", "양은")])
+def test_a_particle_is_not_taken_for_the_end_of_a_noun(collection, noun, written):
+    collection.add([{"id": "a", "text": written}])
+    assert collection.search(noun, strategy="bm25").total == 1

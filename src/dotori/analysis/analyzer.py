@@ -12,7 +12,7 @@ from dotori.analysis.korean import KoreanAnalyzer
 from dotori.analysis.normal import Normalized, normalize
 from dotori.analysis.words import Kind, Token, Word
 
-VERSION = 1
+VERSION = 2
 """Raise this when the same text gives other terms. Indexes then rebuild themselves."""
 
 # Lone surrogates count as spaces, since they cannot be stored or handed to native code.

@@ -1,6 +1,6 @@
 """Runs of Hangul syllables, as content morphemes and as bigrams.
 
-A run is analysed without its neighbours. The same word then gives the same terms in a query and in
+A run is analysed without its real neighbours. The same word then gives the same terms in a query and in
 any document, and a bulk load asks MeCab once for each distinct word.
 """
 
@@ -26,6 +26,10 @@ _EMPTY_WORDS = {
 
 # MeCab's time grows faster than its input, and no real word is this long.
 _LONGEST_RUN = 200
+
+# A word alone would be read as a whole sentence, and those seldom end in a particle: 집의 stayed one
+# noun. So each word is read as it would be in the middle of one.
+_BEFORE, _AFTER = "및", "사람"
 
 _tagger_lock = threading.Lock()
 
@@ -87,7 +91,7 @@ def _is_misread(morphemes: list[Morpheme]) -> bool:
 
 def _tag(text: str, start: int, context: str) -> Iterator[Morpheme]:
     with _tagger_lock:
-        lines = _tagger().parse(context + text).splitlines()[:-1]
+        lines = _tagger().parse(f"{_BEFORE} {context}{text} {_AFTER}").splitlines()[1:-2]
     start -= len(context)
     for line in lines:
         surface, features = line.split("\t")
