@@ -1,7 +1,7 @@
 """Runs of Hangul syllables, as content morphemes and as bigrams.
 
-A run is analysed without its real neighbours. The same word then gives the same terms in a query and in
-any document, and a bulk load asks MeCab once for each distinct word.
+A run is analysed without its real neighbours. The same word then gives the same terms in a query
+and in any document, and a bulk load asks MeCab once for each distinct word.
 """
 
 import re
@@ -27,8 +27,8 @@ _EMPTY_WORDS = {
 # MeCab's time grows faster than its input, and no real word is this long.
 _LONGEST_RUN = 200
 
-# A word alone would be read as a whole sentence, and those seldom end in a particle: 집의 stayed one
-# noun. So each word is read as it would be in the middle of one.
+# A word alone would be read as a whole sentence, and those seldom end in a particle, so 집의
+# would be one noun. Between these two, a word reads as it does in the middle of a sentence.
 _BEFORE, _AFTER = "및", "사람"
 
 _tagger_lock = threading.Lock()
