@@ -5,18 +5,33 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from dotori.collection import Collection, open, restore
+    from dotori.experiments.files import analyze_experiment
     from dotori.graph import Graph
     from dotori.model.errors import DotoriError
+    from dotori.stats.differences import compare_proportions
+    from dotori.stats.power import sample_size
 
-__all__ = ["Collection", "DotoriError", "Graph", "open", "restore"]
+__all__ = [
+    "Collection",
+    "DotoriError",
+    "Graph",
+    "analyze_experiment",
+    "compare_proportions",
+    "open",
+    "restore",
+    "sample_size",
+]
 
 # Names load on first use, so that `dotori --help` does not wait for NumPy and Numba.
 _HOMES = {
     "Collection": "dotori.collection",
     "DotoriError": "dotori.model.errors",
     "Graph": "dotori.graph",
+    "analyze_experiment": "dotori.experiments.files",
+    "compare_proportions": "dotori.stats.differences",
     "open": "dotori.collection",
     "restore": "dotori.collection",
+    "sample_size": "dotori.stats.power",
 }
 
 

@@ -21,8 +21,11 @@ def application() -> typer.Typer:
 
     for module in iter_modules(commands.__path__):
         definition = import_module(f"{commands.__name__}.{module.name}")
-        settings = getattr(definition, "CONTEXT_SETTINGS", None)
-        app.command(module.name, context_settings=settings)(definition.command)
+        if isinstance(definition.command, typer.Typer):
+            app.add_typer(definition.command, name=module.name)
+        else:
+            settings = getattr(definition, "CONTEXT_SETTINGS", None)
+            app.command(module.name, context_settings=settings)(definition.command)
     return app
 
 

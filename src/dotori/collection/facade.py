@@ -20,6 +20,7 @@ from dotori.results import Results
 from dotori.search.tuning import check_rules
 
 if TYPE_CHECKING:
+    from dotori.collection.experimenting import Experiments
     from dotori.crawl import CrawlReport
     from dotori.evaluate import EvaluationReport
     from dotori.ingest import LoadReport
@@ -119,6 +120,13 @@ class Collection(Embedding, Tracking, Recommending):
         from dotori.collection.training import rollback
 
         return rollback(self.folder)
+
+    @property
+    def experiments(self) -> "Experiments":
+        """A/B tests and interleaving. See docs/experiments.md."""
+        from dotori.collection.experimenting import Experiments
+
+        return Experiments(self._parts)
 
     def view(self, *, filter: str | None = None, fields: Iterable[str] | None = None) -> View:
         """The documents that pass a filter, with only some fields, for a less trusted reader."""

@@ -4,6 +4,7 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from dotori.collection.arms import Arms
 from dotori.collection.embedding import vectors_of
 from dotori.collection.recommending import Behaviour
 from dotori.index.embedded import EmbeddedIndex
@@ -56,6 +57,7 @@ class Parts(NamedTuple):
     searcher: Searcher
     suggester: Suggester
     behaviour: Behaviour
+    arms: Arms
 
     @classmethod
     def of(cls, folder: Path, progress: Progress) -> Self:
@@ -68,12 +70,14 @@ class Parts(NamedTuple):
         tuner = Tuner(store, links.ranks)
         searcher = Searcher(store, tuner, vectors, behaviour.requests)
         suggester = Suggester(tuner, behaviour.requests)
-        return cls(store, index, vectors, indexer, tuner, searcher, suggester, behaviour)
+        arms = Arms(folder, links.ranks)
+        return cls(store, index, vectors, indexer, tuner, searcher, suggester, behaviour, arms)
 
     def knowledge(self, snapshot: Snapshot) -> Signals:
         return self.behaviour.recommender(self).knowledge(snapshot)
 
     def close(self) -> None:
+        self.arms.close()
         self.vectors.close()
         self.behaviour.close()
         self.tuner.forget()

@@ -106,7 +106,15 @@ class Recommending:
     def recommend(self, user: str | int | None = None, **options: Any) -> Results:
         """Items for a user, for an anonymous `history`, or for a stranger."""
         request = RecommendRequest.of({"user": user, **options})
-        return self._ask(lambda recommender: recommender.recommend, request)
+        parts, scope = self._scoped()
+        index, recommender = parts.embedded_index, parts.behaviour.recommender(parts)
+
+        def answer() -> Results:
+            snapshot = index.snapshot()
+            tested = parts.arms.answer(parts, "recommend", snapshot, request, scope)
+            return tested or recommender.recommend(snapshot, request, scope)
+
+        return index.healing(answer)
 
     def similar(self, id: str | int, **options: Any) -> Results:
         """Items like this one, by their content and by who chose them."""

@@ -29,10 +29,14 @@ class View(Recommending):
     def search(self, query: str = "", **options: Any) -> Results:
         request = SearchRequest.of({"query": query, **options})
         parts = self._parts()
-        index, search = parts.embedded_index, parts.searcher.search
-        return index.healing(
-            lambda: search(index.snapshot(), request, self._scope, parts.knowledge)
-        )
+        index, scope = parts.embedded_index, self._scope
+
+        def answer() -> Results:
+            snapshot = index.snapshot()
+            tested = parts.arms.answer(parts, "search", snapshot, request, scope)
+            return tested or parts.searcher.search(snapshot, request, scope, parts.knowledge)
+
+        return index.healing(answer)
 
     def suggest(self, query: str = "", **options: Any) -> list[str]:
         request = SuggestRequest.of({"query": query, **options})

@@ -16,6 +16,7 @@ from dotori.model.page import PageSettings
 from dotori.model.reranking import RecommendSettings, Reranking, Rule
 from dotori.model.semantic import Semantic
 from dotori.model.signals import Signals
+from dotori.model.strategies import DefaultStrategies
 from dotori.model.wording import Synonyms, Typos
 
 FieldName = Annotated[str, Field(min_length=1)]
@@ -47,6 +48,7 @@ class Settings(Options):
     user_words: tuple[Annotated[str, Field(min_length=1, max_length=200)], ...] = ()
     """Korean words that the analyser must keep whole, or split at the spaces given."""
 
+    strategies: DefaultStrategies = DefaultStrategies()
     page: PageSettings = PageSettings()
     semantic: Semantic = Semantic()
     events: EventSettings = EventSettings()

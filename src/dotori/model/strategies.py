@@ -3,6 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from pydantic import ValidationInfo, field_validator
+
+from dotori.model.errors import did_you_mean
+from dotori.model.options import Options
+
 
 @dataclass(frozen=True)
 class Strategy:
@@ -47,3 +52,30 @@ STRATEGIES = {
     "bm25": Strategy("bm25"),
     "tfidf": Strategy("tfidf"),
 }
+
+AS_DEFAULT = {
+    name: replace(strategy, is_best_effort=strategy.fusion is not None)
+    for name, strategy in STRATEGIES.items()
+}
+"""A strategy that stands in for `default` does without vectors that it cannot use, as that does."""
+
+RECOMMENDERS = (
+    *("default", "popular", "trending", "newest", "context", "content"),
+    *("item_knn", "user_knn", "als", "funk_svd", "gf_cf", "next", "together"),
+)
+
+
+class DefaultStrategies(Options):
+    """What a request for `default` is given. Shipping an experiment's arm sets these."""
+
+    search: str = "default"
+    recommend: str = "default"
+
+    @field_validator("search", "recommend")
+    @classmethod
+    def _is_known(cls, name: str, field: ValidationInfo) -> str:
+        known = STRATEGIES if field.field_name == "search" else RECOMMENDERS
+        if name not in known:
+            hint = did_you_mean(name, known) or f" Choose from: {', '.join(known)}."
+            raise ValueError(f'there is no {field.field_name} strategy "{name}".{hint}')
+        return name

@@ -33,6 +33,11 @@ class Personal:
         visitor: Visitor,
         alike: Callable[[int], Source],
     ) -> None:
+        if request.strategy == "default":
+            chosen = known.catalogue.settings.strategies.recommend
+            is_ready = chosen in _NEED_NO_TRAINING or (known.funnel and chosen in known.funnel)
+            if chosen != "default" and is_ready:
+                request = request.model_copy(update={"strategy": chosen})
         self._known = known
         self._request = request
         self._visitor = visitor

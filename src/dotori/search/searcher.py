@@ -10,7 +10,7 @@ from dotori.model.protocols import Store
 from dotori.model.requests import SearchRequest
 from dotori.model.retrieval import Retrieval, Snapshot
 from dotori.model.scope import Scope
-from dotori.model.strategies import STRATEGIES
+from dotori.model.strategies import AS_DEFAULT, STRATEGIES
 from dotori.query.interpreter import Interpreter
 from dotori.query.scoping import check_fields, scoped_filter
 from dotori.ranking.reranking import Signals
@@ -75,6 +75,8 @@ class Searcher:
         check_fields(request, scope)
         settings, scoring, thesaurus, reranker, boosts = self._tuner.tuning(snapshot)
         strategy = STRATEGIES[request.strategy]
+        if strategy.is_best_effort and request.vector is None and request.semantic_weight is None:
+            strategy = AS_DEFAULT[settings.strategies.search]
         filter = scoped_filter(request.filter, scope)
         if rules := reranker.plan(request.query, filter):
             filter = rules.filter

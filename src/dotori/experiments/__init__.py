@@ -1,0 +1,1 @@
+"""A/B tests and interleaving: who gets which arm, and what the evidence says."""

@@ -1,0 +1,78 @@
+"""A/B tests and interleaving."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel
+
+from dotori.collection import Collection
+from dotori.experiments.report import Report
+from dotori.model.experiments import Experiment, Plan, Traffic
+from dotori.model.options import Options
+from dotori.server.access.caller import Caller
+from dotori.server.access.guards import may
+from dotori.server.routing import new_router
+
+router = new_router("Experiments")
+
+Manager = Annotated[Caller, may("manage")]
+
+
+class Experiments(BaseModel):
+    experiments: list[Experiment]
+
+
+class Assignment(BaseModel):
+    arm: str | None
+
+
+class Ramp(Options):
+    traffic: Traffic
+
+
+class Shipment(Options):
+    arm: str | None = None
+    """Unset, it is the winner."""
+
+
+@router.post("/experiments", status_code=201)
+async def start_experiment(caller: Manager, plan: Plan) -> Experiment:
+    """Fix a plan, and begin to serve its arms."""
+    return Experiment.model_validate(await caller.write(_call, "start", **dict(plan)))
+
+
+@router.get("/experiments")
+def list_experiments(caller: Manager) -> Experiments:
+    return Experiments(experiments=list(caller.collection.experiments))
+
+
+@router.get("/experiments/{experiment}")
+def report_experiment(caller: Manager, experiment: str) -> Report:
+    """The evidence so far, and the verdict if one is due."""
+    return caller.collection.experiments.report(experiment)
+
+
+@router.get("/experiments/{experiment}/users/{user:path}")
+def get_arm(caller: Manager, experiment: str, user: str) -> Assignment:
+    """The arm that a user gets. Asking is no exposure."""
+    return Assignment(arm=caller.collection.experiments.arm_of(experiment, user))
+
+
+@router.post("/experiments/{experiment}/ramp")
+async def ramp_experiment(caller: Manager, experiment: str, ramp: Ramp) -> Experiment:
+    """Change the share of users who take part. Nobody changes arm."""
+    return Experiment.model_validate(await caller.write(_call, "ramp", experiment, ramp.traffic))
+
+
+@router.post("/experiments/{experiment}/stop")
+async def stop_experiment(caller: Manager, experiment: str) -> Report:
+    return Report.model_validate(await caller.write(_call, "stop", experiment))
+
+
+@router.post("/experiments/{experiment}/ship")
+async def ship_experiment(caller: Manager, experiment: str, shipment: Shipment) -> Experiment:
+    """Stop, and give everyone the winner, or the arm that is named."""
+    return Experiment.model_validate(await caller.write(_call, "ship", experiment, shipment.arm))
+
+
+def _call(collection: Collection, method: str, /, *arguments: Any, **options: Any) -> Any:
+    return getattr(collection.experiments, method)(*arguments, **options)
