@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 from dotori.model.event_settings import EventSettings
 from dotori.model.protocols import Store
 from dotori.model.recommending import RecommendRequest
+from dotori.model.requests import SearchRequest
 from dotori.model.reranking import Surface
 from dotori.model.retrieval import Snapshot
 from dotori.model.scope import Scope
@@ -131,6 +132,9 @@ class _Withheld(RequestLog):
     def __init__(self, events: EventStore) -> None:
         super().__init__(events)
         self.entries: dict[str, Shown] = {}
+
+    def takes(self, request: SearchRequest, settings: EventSettings) -> bool:
+        return True
 
     def add(self, shown: Shown, settings: EventSettings) -> None:
         self.entries[shown.id] = shown

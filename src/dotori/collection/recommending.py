@@ -86,7 +86,11 @@ class Tracking:
 
     def export_user(self, user: str | int) -> dict[str, Any]:
         """All that is stored about a user: their events, and what they were shown."""
-        requests = [shown._asdict() for shown in self._parts.behaviour.requests.read(as_id(user))]
+        requests = [
+            shown._asdict()
+            | {"features": shown.features.hex() if isinstance(shown.features, bytes) else None}
+            for shown in self._parts.behaviour.requests.read(as_id(user))
+        ]
         return {"user": as_id(user), "events": list(self.events(user)), "requests": requests}
 
     def erase_user(self, user: str | int) -> dict[str, int]:

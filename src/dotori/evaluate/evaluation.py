@@ -18,6 +18,8 @@ from dotori.stats import compare_paired
 Scores = dict[str, dict[str, float]]
 """The metrics of each query."""
 
+_AS_JUDGED = {"syntax": "plain", "log": False}
+
 
 class Hit(Protocol):
     @property
@@ -50,7 +52,7 @@ def evaluate(
     # Strategies take turns, so that a misspelt one fails at once.
     for done, (id, text) in enumerate(judged.items(), start=1):
         for strategy in scores:
-            hits = collection.search(text, limit=limit, strategy=strategy, syntax="plain").hits
+            hits = collection.search(text, limit=limit, strategy=strategy, **_AS_JUDGED).hits
             scores[strategy][id] = measure([hit.id for hit in hits], qrels[id], cutoffs)
             if not hits:
                 no_hits[strategy].append(id)
@@ -75,7 +77,7 @@ def _tune(
     collection: Searchable, judged: Mapping[str, str], qrels: Qrels, k: int, progress: Progress
 ) -> float:
     def ids_found(text: str, weight: float) -> list[str]:
-        options = {"strategy": "hybrid", "syntax": "plain", "semantic_weight": weight}
+        options = {"strategy": "hybrid", "semantic_weight": weight, **_AS_JUDGED}
         return [hit.id for hit in collection.search(text, limit=k, **options).hits]
 
     weight = best_weight(ids_found, judged, qrels, k, progress)

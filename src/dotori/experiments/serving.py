@@ -39,10 +39,11 @@ class Running(NamedTuple):
         else:
             noted = {"arm": (arm := arm_of(plan, user))}
             results, shown = self.arms[arm](snapshot, request, scope)
+        if isinstance(request, SearchRequest) and not request.log:
+            return results
         if request.limit:  # A request for facets alone shows no ranking.
             took = round(1_000 * (time.perf_counter() - started), 3)
-            details = {**shown.details, **noted, "experiment": plan.name, "milliseconds": took}
-            shown = shown._replace(details=details)
+            shown.details.update(noted, experiment=plan.name, milliseconds=took)
         self.log.add(shown, self.retention)
         return results
 
@@ -81,4 +82,5 @@ class Running(NamedTuple):
         shown = (other if trial and trial != shown.trial else shown)._replace(
             id=results.request_id, offset=request.offset, trial=trial, items=[id for id, _ in picks]
         )
-        return results, shown, {"teams": [team for _, team in picks]}
+        # Each arm's features describe its own list.
+        return results, shown._replace(features=None), {"teams": [team for _, team in picks]}

@@ -30,6 +30,8 @@ class EventSettings(Options):
     """Older events expire. Unset, they never do."""
     keep_requests_days: Annotated[float, Field(ge=0)] = 90
     """With 0, requests are not logged."""
+    sample: Annotated[float, Field(gt=0, le=1)] = 1
+    """The share of people whose searches are logged. An experiment's exposures always are."""
 
     @model_validator(mode="after")
     def _scale_rises(self) -> Self:

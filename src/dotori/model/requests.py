@@ -83,6 +83,12 @@ class SearchRequest(Options):
     passages: bool = False
     """Whether the hits are passages. Then the syntax is plain unless it is given."""
     user: Annotated[str | None, BeforeValidator(_as_text)] = None
+    visitor: Annotated[str | None, BeforeValidator(_as_text), Field(max_length=200)] = None
+    """Ties together the searches of someone who is no user, such as a session's id."""
+    log: bool = True
+    """Whether it may be logged, and so count in analytics and learning."""
+    simulated_at: Annotated[float, Field(gt=0, le=1e10)] | None = None
+    """Marks it as simulated, and logs it under this Unix time."""
     explain: bool = False
 
     @field_validator("strategy")

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from dotori.indexing.vectors import Vectors
 from dotori.model.conditions import any_of
@@ -15,6 +16,7 @@ from dotori.query.interpreter import Interpreter
 from dotori.query.scoping import check_fields, scoped_filter
 from dotori.ranking.reranking import Signals
 from dotori.results import Results, Understanding
+from dotori.search.entries import entry
 from dotori.search.facets import facets_of
 from dotori.search.funnel import Funnel
 from dotori.search.fuser import Fuser
@@ -23,7 +25,7 @@ from dotori.search.reading import PassageReader
 from dotori.search.state import Search
 from dotori.search.tuning import Tuner
 from dotori.search.windows import Ranking
-from dotori.store.events import RequestLog, Shown
+from dotori.store.events import RequestLog
 
 
 class Searcher:
@@ -41,6 +43,7 @@ class Searcher:
         scope: Scope,
         behaviour: Callable[[Snapshot], Signals],
     ) -> Results:
+        started = time.perf_counter()
         if request.passages and "syntax" not in request.model_fields_set:
             request = request.model_copy(update={"syntax": "plain"})
         search = self._by_keyword(snapshot, request, scope)
@@ -63,9 +66,12 @@ class Searcher:
             matches = ranking.matches
             total = partial(matches.count, request.group_by)
         understood = Understanding(search.found.corrected, search.found.dropped)
-        results = Results(hits, total, facets_of(matches, request), understood)
-        if request.user is not None:
-            self._log.add(_shown(request, results), search.settings.events)
+        details: dict[str, Any] = {}
+        facets = facets_of(matches, request)
+        # Counting can cost more than searching, so the log has the total only if someone reads it.
+        results = Results(hits, lambda: details.setdefault("total", total()), facets, understood)
+        if self._log.takes(request, events := search.settings.events):
+            self._log.add(entry(request, results, started, details), events)
         return results
 
     def forget(self) -> None:
@@ -107,18 +113,3 @@ class Searcher:
             found,
             keyword,
         )
-
-
-def _shown(request: SearchRequest, results: Results) -> Shown:
-    return Shown(
-        id=results.request_id,
-        timestamp=time.time(),
-        user=request.user,
-        kind="typing" if request.prefix else "search",
-        query=request.query,
-        strategy=request.strategy,
-        offset=request.offset,
-        trial=None,
-        items=[hit.id for hit in results.hits],
-        details={},
-    )

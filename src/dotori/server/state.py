@@ -1,7 +1,8 @@
 """What the main process hands to each worker, and what a worker opens from it."""
 
+import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from tempfile import mkdtemp
@@ -30,6 +31,8 @@ class Deployment:
     admin_digest: str | None
     """Of the admin key from the environment. Otherwise the first folder holds the digest."""
     allowed_hosts: tuple[str, ...]
+    salt: bytes = field(default_factory=secrets.token_bytes)
+    """Of visitors' names in the log. It is never stored."""
 
 
 class Served(NamedTuple):
@@ -74,7 +77,7 @@ class Worker:
 def _rehearse(collection: Collection) -> None:
     for document in islice(collection, 1):
         words = " ".join(str(value)[:30] for _, value in islice(flatten(document), 5))
-        collection.search(f"{words} 도토리", syntax="plain", filter="id != ''").to_dict()
+        collection.search(f"{words} 도토리", syntax="plain", filter="id != ''", log=False).to_dict()
 
 
 def worker_of(request: HTTPConnection) -> Worker:

@@ -4,12 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+from starlette.requests import HTTPConnection
+
 from dotori.collection import Collection
 from dotori.collection.view import View
 from dotori.model.access import Grant
 from dotori.model.errors import LimitExceeded
 from dotori.model.options import Options
+from dotori.model.requests import SearchRequest
 from dotori.server.access.tokens import Claims
+from dotori.server.access.visitors import is_bot, visitor_of
 from dotori.server.errors import Forbidden
 from dotori.server.state import Served, Worker
 from dotori.server.writer import Write
@@ -25,6 +29,7 @@ PUBLIC_LENGTHS = {"query": 2_000, "filter": 10_000}
 class Caller:
     worker: Worker
     served: Served
+    connection: HTTPConnection
     grant: Grant | None
     """None for the admin."""
     claims: Claims | None = None
@@ -74,6 +79,10 @@ class Caller:
             given["user"] = self.acting_for(given.get("user"))
         if self.is_public:
             _check_public_limits(given)
+        if self.is_public and isinstance(request, SearchRequest):
+            # A name of the caller's own choosing would let one person count as many.
+            given["visitor"] = visitor_of(self.connection, self.worker.deployment.salt)
+            given["log"] = request.log and not is_bot(self.connection)
         return given
 
     async def write(
@@ -90,6 +99,8 @@ class Caller:
 
 
 def _check_public_limits(given: dict[str, Any]) -> None:
+    if given.get("simulated_at"):
+        raise Forbidden("Only a secret key may send simulated searches.")
     for name, most in PUBLIC_LIMITS.items():
         if (given.get(name) or 0) > most:
             raise LimitExceeded(f"Without a secret key, {name} may be {most:,} at most.")

@@ -81,7 +81,7 @@ class CollectionGuard(ServerGuard):
             raise Forbidden(
                 f'This needs the action "{self.need}", and the key has: {", ".join(grant.actions)}.'
             )
-        request.state.caller = Caller(worker, worker.served[name], grant, claims)
+        request.state.caller = Caller(worker, worker.served[name], request, grant, claims)
 
     async def __call__(  # type: ignore[override]
         self, request: Request, name: Annotated[str, Path(description="The collection's name.")]

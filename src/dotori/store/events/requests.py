@@ -2,18 +2,22 @@
 
 import atexit
 import logging
+import random
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from itertools import chain
 from typing import Any, NamedTuple
 
 import orjson
+from xxhash import xxh3_64_intdigest
 
 from dotori.model.errors import DotoriError
 from dotori.model.event_settings import EventSettings
 from dotori.model.events import CART, CLICK, PURCHASE
+from dotori.model.requests import SearchRequest
 from dotori.model.values import SECONDS_PER_DAY
 from dotori.store.events.schema import digest_of
 from dotori.store.events.store import EventStore
@@ -41,23 +45,37 @@ class Shown(NamedTuple):
     trial: str | None
     """The item in the slot for new items."""
     items: Sequence[str]
-    details: Mapping[str, Any]
+    details: dict[str, Any]
     """Whatever else learning from it takes, such as its context and the bandit's probabilities."""
+    visitor: str | None = None
+    simulated: bool = False
+    features: bytes | Callable[[], bytes | None] | None = None
+    """What the ranker knew of each item. A function is called later, on the log's thread."""
 
 
 class RequestLog:
     def __init__(self, events: EventStore) -> None:
-        self._events = events
+        self.events = events
         self._waiting: deque[Shown] = deque(maxlen=MAX_WAITING)
+        self._writing: list[Shown] = []
         self._keep_seconds = 0.0
         self._timer: threading.Timer | None = None
         self._scheduling = threading.Lock()
         self._flushing = threading.Lock()
 
+    def takes(self, request: SearchRequest, settings: EventSettings) -> bool:
+        """A sample holds all of a person's searches or none, so that their rewrites stay whole."""
+        shows_a_ranking = request.limit > 0 and request.query != ""
+        if not (request.log and settings.keep_requests_days and (shows_a_ranking or request.user)):
+            return False
+        return settings.sample == 1 or _lot(request.user or request.visitor) < settings.sample
+
     def add(self, shown: Shown, settings: EventSettings) -> None:
         if not settings.keep_requests_days:
             return
         self._keep_seconds = settings.keep_requests_days * SECONDS_PER_DAY
+        if settings.sample < 1 and shown.query is not None and "experiment" not in shown.details:
+            shown.details["weight"] = 1 / settings.sample
         self._waiting.append(shown)
         with self._scheduling:
             if self._timer is None:
@@ -74,11 +92,15 @@ class RequestLog:
                     self._timer = None
                     timer.cancel()
                     atexit.unregister(self.flush)
-            if waiting := [self._waiting.popleft() for _ in range(len(self._waiting))]:
+            if waiting := list(self._waiting):
+                self._writing = waiting
+                for _ in waiting:
+                    self._waiting.popleft()
                 try:
                     self._write(waiting)
                 except DotoriError as error:
                     log.warning("%d requests were not logged: %s", len(waiting), error)
+                self._writing = []
 
     def read(self, user: str | None = None, after: float = 0) -> Iterator[Shown]:
         """The logged requests, or one user's, from oldest to newest."""
@@ -87,26 +109,40 @@ class RequestLog:
         select = f"SELECT * FROM requests WHERE {where} ORDER BY timestamp"
         values = [after] if user is None else [after, user]
         with (
-            self._events.database.reading() as connection,
+            self.events.database.reading() as connection,
             closing(connection.execute(select, values)) as rows,
         ):
-            for *plain, items, details in rows:
-                yield Shown._make([*plain, orjson.loads(items), orjson.loads(details)])
+            for *plain, items, details, visitor, simulated, features in rows:
+                parsed = orjson.loads(items), orjson.loads(details)
+                yield Shown._make([*plain, *parsed, visitor, bool(simulated), features])
+
+    def last_asked(self, user: str, query: str) -> float | None:
+        """When a user last asked for the first page of a query. This waits for no write."""
+        for shown in chain(reversed(list(self._waiting)), reversed(self._writing)):
+            if shown.user == user and shown.query == query and not shown.offset:
+                return shown.timestamp
+        if not self.events.path.exists():
+            return None
+        select = """SELECT max(timestamp) FROM requests
+            WHERE "user" = ? AND query = ? AND "offset" = 0"""
+        with self.events.database.reading() as connection:
+            latest: float | None = connection.execute(select, [user, query]).fetchone()[0]
+            return latest
 
     def queries(self, least_users: int, limit: int = 10_000) -> dict[str, int]:
         """Past queries that found something, with how many users made each; most first."""
         self.flush()
-        if not self._events.path.exists():
+        if not self.events.path.exists():
             return {}
         select = """SELECT query, count(DISTINCT user) AS users FROM requests
-            WHERE kind = 'search' AND query != '' AND items != '[]'
+            WHERE user IS NOT NULL AND kind = 'search' AND query != '' AND items != '[]'
             GROUP BY query HAVING users >= ? ORDER BY users DESC, query LIMIT ?"""
-        with self._events.database.reading() as connection:
+        with self.events.database.reading() as connection:
             return dict(connection.execute(select, [least_users, limit]))
 
     def times_on_trial(self) -> dict[str, int]:
         """How often each item has filled the slot for new items."""
-        with self._events.database.reading() as connection:
+        with self.events.database.reading() as connection:
             return dict(connection.execute("SELECT item, shown FROM trials"))
 
     def trials_won(self, items: Sequence[str]) -> list[int]:
@@ -115,11 +151,12 @@ class RequestLog:
             SELECT * FROM events JOIN items ON key = item
             WHERE request_id = requests.id AND name = ?1 AND type IN {CLICK, CART, PURCHASE}
         )"""
-        with self._events.database.reading() as connection:
+        with self.events.database.reading() as connection:
             return [connection.execute(count, [item]).fetchone()[0] for item in items]
 
     def _write(self, requests: list[Shown]) -> None:
-        with self._events.database.writing() as connection:
+        rows = {shown.id: _row(shown) for shown in requests}
+        with self.events.database.writing() as connection:
             if erased := dict(connection.execute("SELECT digest, timestamp FROM erasures")):
                 requests = [
                     r for r in requests if r.timestamp > erased.get(digest_of(r.user or ""), 0)
@@ -127,8 +164,8 @@ class RequestLog:
                 forgotten = time.time() - ERASURE_SECONDS
                 connection.execute("DELETE FROM erasures WHERE timestamp < ?", [forgotten])
             connection.executemany(
-                "INSERT OR IGNORE INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                filter(None, map(_row, requests)),
+                "INSERT OR IGNORE INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                filter(None, (rows[shown.id] for shown in requests)),
             )
             connection.executemany(
                 "INSERT INTO trials VALUES (?, 1) ON CONFLICT DO UPDATE SET shown = shown + 1",
@@ -138,10 +175,22 @@ class RequestLog:
             connection.execute("DELETE FROM requests WHERE timestamp < ?", [expired])
 
 
+def _lot(person: str | None) -> float:
+    return xxh3_64_intdigest(person.encode(errors="replace")) / 2**64 if person else random.random()
+
+
 def _row(shown: Shown) -> tuple[object, ...] | None:
     """None if its text is not valid Unicode, which must not cost the others their place."""
     try:
-        orjson.dumps([shown.user, shown.query])
-        return *shown[:-2], orjson.dumps(shown.items).decode(), orjson.dumps(shown.details).decode()
+        orjson.dumps([shown.user, shown.visitor, shown.query])
+        texts = orjson.dumps(shown.items).decode(), orjson.dumps(shown.details).decode()
     except orjson.JSONEncodeError:
+        return None
+    return *shown[:-5], *texts, shown.visitor, int(shown.simulated), _features(shown)
+
+
+def _features(shown: Shown) -> bytes | None:
+    try:
+        return shown.features() if callable(shown.features) else shown.features
+    except DotoriError:
         return None

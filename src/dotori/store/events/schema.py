@@ -44,6 +44,11 @@ MIGRATIONS = [
     ],
     # Another process may still hold requests of a user who has just been erased.
     ["CREATE TABLE erasures (digest TEXT PRIMARY KEY, timestamp REAL NOT NULL)"],
+    [
+        "ALTER TABLE requests ADD COLUMN visitor TEXT",
+        "ALTER TABLE requests ADD COLUMN simulated INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE requests ADD COLUMN features BLOB",
+    ],
 ]
 
 

@@ -1,0 +1,133 @@
+"""The one reader of logged searches. Keystrokes, bots and repeats stop here."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from statistics import median_low
+from typing import Any, NamedTuple
+
+import orjson
+
+from dotori.analysis.normal import fold, normalize
+from dotori.insights.keystrokes import without_keystrokes
+from dotori.store.events import RequestLog, searches
+from dotori.store.events.searches import Period, Response, Row
+
+BOT_SEARCHES = 300
+BOT_FACTOR = 20
+"""A bot searches more than BOT_SEARCHES times in a day, and this many times as much as is usual."""
+KEYSTROKES_PER_SEARCH = 10
+VISIT_SECONDS = 1_800
+
+
+class Impression(NamedTuple):
+    """A page of results that a person asked for, and what they did with it."""
+
+    id: str
+    timestamp: float
+    searcher: str | None
+    """The user, else the visitor, else the user who clicked."""
+    user: str | None
+    query: str
+    key: str
+    strategy: str
+    offset: int
+    items: Sequence[str]
+    clicks: tuple[int, ...]
+    """The places in `items` that were clicked, put in a cart or bought."""
+    purchases: tuple[int, ...]
+    features: bytes | None
+    details: Mapping[str, Any]
+    simulated: bool
+    is_typed: bool
+
+    def joined(self, repeat: "Impression") -> "Impression":
+        """With the clicks of another showing of the same list."""
+        return self._replace(
+            clicks=tuple(sorted({*self.clicks, *repeat.clicks})),
+            purchases=tuple(sorted({*self.purchases, *repeat.purchases})),
+        )
+
+
+@lru_cache(maxsize=10_000)
+def query_key(query: str) -> str:
+    """The same for queries that differ only in case, accents, width or spaces."""
+    return " ".join(fold(normalize(query).text).split())
+
+
+class Traffic:
+    """People's searches in a period, from oldest to newest."""
+
+    def __init__(self, log: RequestLog, period: Period, with_features: bool = False) -> None:
+        self._source = log, period
+        self._with_features = with_features
+        self.from_bots = 0
+        """How many requests have been passed over as theirs."""
+
+    def __iter__(self) -> Iterator[Impression]:
+        log, _ = self._source
+        log.flush()
+        if not log.events.path.exists():
+            return
+        responses = searches.responses(*self._source)
+        for row in without_keystrokes(self._of_people(), responses):
+            if key := query_key(row.query):
+                yield _impression(row, key, responses.get(row.id, ()))
+
+    def _of_people(self) -> Iterator[Row]:
+        days = searches.daily_counts(*self._source, 1 / KEYSTROKES_PER_SEARCH)
+        usual = median_low(count for _, count in days) if days else 0
+        bots = {who for who, count in days if count > max(BOT_SEARCHES, BOT_FACTOR * usual)}
+        for row in searches.rows(*self._source, self._with_features):
+            if (row.user or row.visitor) in bots:
+                self.from_bots += 1
+            else:
+                yield row
+
+
+def evidence(
+    log: RequestLog, after: float = 0.0, before: float = math.inf, simulated: bool | None = None
+) -> list[Impression]:
+    """Lists that were ranked by relevance, with one say for each person on each query and page.
+
+    That say is their first search. To choose the clicked one would inflate click rates.
+    """
+    firsts: dict[object, Impression] = {}
+    for shown in Traffic(log, Period(after, before, simulated), with_features=True):
+        if not shown.items or "sort" in shown.details or "passages" in shown.details:
+            continue
+        say = (shown.searcher, shown.key, shown.offset) if shown.searcher else shown.id
+        first = firsts.setdefault(say, shown)
+        # Going back to the results asks for them again.
+        is_same_visit = shown.timestamp - first.timestamp < VISIT_SECONDS
+        if first is not shown and is_same_visit and shown.items == first.items:
+            firsts[say] = first.joined(shown)
+    return list(firsts.values())
+
+
+def _impression(row: Row, key: str, responses: Sequence[Response]) -> Impression:
+    items: list[str] = orjson.loads(row.items)
+    clicks: tuple[int, ...] = ()
+    purchases: tuple[int, ...] = ()
+    searcher = row.user or row.visitor
+    if responses := [response for response in responses if response.item in items]:
+        clicks = tuple(sorted({items.index(each.item) for each in responses}))
+        purchases = tuple(sorted({items.index(e.item) for e in responses if e.is_purchase}))
+        searcher = searcher or responses[0].user
+    return Impression(
+        id=row.id,
+        timestamp=row.timestamp,
+        searcher=searcher,
+        user=row.user,
+        query=row.query,
+        key=key,
+        strategy=row.strategy,
+        offset=row.offset,
+        items=items,
+        clicks=clicks,
+        purchases=purchases,
+        features=row.features,
+        details=orjson.loads(row.details),
+        simulated=bool(row.simulated),
+        is_typed=row.kind == "typing",
+    )
