@@ -8,6 +8,8 @@ from hypothesis import settings
 import dotori
 from dotori.cli import main
 
+pytest_plugins = ["tests.cluster.fixtures"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
