@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import islice
-from os import PathLike
 from typing import Any
 
 from dotori.model.documents import (
@@ -17,7 +16,8 @@ from dotori.model.documents import (
     nested_like,
     patched,
 )
-from dotori.model.errors import InvalidDocument, InvalidRequest, Problem, RejectedDocuments
+from dotori.model.errors import InvalidDocument, Problem, RejectedDocuments
+from dotori.model.given import is_frame, several
 from dotori.model.protocols import OnProblem, Store
 
 BATCH_DOCUMENTS = 20_000
@@ -46,7 +46,7 @@ class Write:
         batch: list[Encoded] = []
         size = 0
         try:
-            for number, document in enumerate(_several(documents, "documents"), start=1):
+            for number, document in enumerate(self._records(documents, "documents"), start=1):
                 try:
                     id, body = encode(document, self._id_field)
                 except InvalidDocument as error:
@@ -64,7 +64,7 @@ class Write:
         return self._report()
 
     def update(self, changes: Iterable[Mapping[str, Any]]) -> WriteReport:
-        patches = self._identified(_several(changes, "changes"))
+        patches = self._identified(self._records(changes, "changes"))
         while batch := list(islice(patches, REVISIONS_PER_BATCH)):
             ids = [id for _, id, _ in batch]
             refused: list[tuple[int, InvalidDocument]] = []
@@ -77,7 +77,14 @@ class Write:
         return self._report()
 
     def delete(self, ids: Iterable[str | int]) -> int:
-        return self._store.delete([as_id(id) for id in _several(ids, "ids")])
+        return self._store.delete([as_id(id) for id in several(ids, "ids")])
+
+    def _records(self, given: Any, kind: str) -> Iterable[Any]:
+        if not is_frame(given):
+            return several(given, kind)
+        from dotori.tables.frames import Frame
+
+        return Frame(given).documents(lambda: self._id_field)
 
     def _put(self, batch: list[Encoded]) -> None:
         if batch:
@@ -119,10 +126,3 @@ class Write:
         if self._problems:
             raise RejectedDocuments(self._problems, self._accepted)
         return WriteReport(self._written, self._accepted - self._written)
-
-
-def _several(items: Any, kind: str) -> Iterable[Any]:
-    """Refuse the values that iterate, but over letters or keys rather than over items."""
-    if isinstance(items, str | bytes | Mapping | PathLike) or not isinstance(items, Iterable):
-        raise InvalidRequest(f"Pass a list of {kind}, not one {type(items).__name__}.")
-    return items

@@ -80,6 +80,11 @@ def encode(document: Any, id_field: str | None = None) -> Encoded:
     id = id_of(document, id_field)
     if document.get("id") is not id:
         document = {"id": id} | dict(document) | {"id": id}
+    return id, serialised(document)
+
+
+def serialised(document: Any) -> bytes:
+    """A document as JSON, if it is within the limits."""
     try:
         body = orjson.dumps(document, _as_json, orjson.OPT_SERIALIZE_NUMPY)
     except orjson.JSONEncodeError as error:
@@ -89,7 +94,7 @@ def encode(document: Any, id_field: str | None = None) -> Encoded:
         _check_size(body)
     if b"[" in body or body.rfind(b"{"):
         _check_depth(body)
-    return id, body
+    return body
 
 
 def _as_json(value: object) -> object:

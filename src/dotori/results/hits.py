@@ -168,10 +168,18 @@ class Results:
 
     def to_dict(self) -> dict[str, Any]:
         names = ("total", "facets", "corrected", "dropped", "request_id")
-        return {"hits": [hit.to_dict() for hit in self.hits]} | {n: getattr(self, n) for n in names}
+        reply = {"hits": [hit.to_dict() for hit in self]} | {n: getattr(self, n) for n in names}
+        # JSON's keys are all text, and JavaScript reorders those that look like numbers.
+        typed = {f: list(v) for f, v in self.facets.items() if not set(map(type, v)) <= {str}}
+        return reply | {"facet_values": typed} if typed else reply
 
     def __iter__(self) -> Iterator[Hit]:
         return iter(self.hits)
 
     def __repr__(self) -> str:
         return f"Results(total={self.total}, hits={self.hits})"
+
+    def _repr_html_(self) -> str:
+        from dotori.results.notebook import as_html
+
+        return as_html(self)

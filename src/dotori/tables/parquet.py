@@ -36,7 +36,7 @@ class Parquet:
         with self._open() as file:
             number = 0
             for batch in file.iter_batches(BATCH_ROWS, use_threads=False):
-                columns = (map(as_cell, _values(batch.column(at))) for at in self._kept)
+                columns = (map(as_cell, arrow_values(batch.column(at))) for at in self._kept)
                 for cells in zip(*columns, strict=True):
                     number += 1
                     if any(cells):
@@ -62,7 +62,7 @@ def _is_binary(arrow_type: object) -> bool:
     return "binary" in str(arrow_type).partition("<")[0]
 
 
-def _values(column: Any) -> list[Any]:
+def arrow_values(column: Any) -> list[Any]:
     import pyarrow
 
     if pyarrow.types.is_float32(column.type):

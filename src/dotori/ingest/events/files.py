@@ -13,10 +13,12 @@ from dotori.ingest.events.headers import ROLES, column_for, is_context, type_nam
 from dotori.ingest.ids import value_at
 from dotori.model.errors import InvalidRequest, Problem, did_you_mean
 from dotori.model.events import EventType
+from dotori.model.given import is_frame
 from dotori.model.protocols import Progress
 from dotori.model.settings import FieldName
 from dotori.model.values import SECONDS_PER_DAY, is_whole_day
 from dotori.tables import ReadOptions, ignore, open_table
+from dotori.tables.frames import Frame
 from dotori.tables.typed import TypedTable
 
 _TYPED_ROLES = ("timestamp", "rating", "quantity", "value", "price", "duration")
@@ -34,7 +36,6 @@ _CLOCK = re.compile(r"\d\d?:\d\d(:\d\d)?")
 class TrackRequest(ReadOptions):
     """A column that is not named here is found by its name. The name "" means that none is."""
 
-    source: Path
     item_field: FieldName | None = None
     user_field: str | None = None
     type_field: str | None = None
@@ -55,8 +56,14 @@ class TrackRequest(ReadOptions):
 
 
 class EventFile:
-    def __init__(self, request: TrackRequest, progress: Progress) -> None:
-        self.table = open_table(request.source, request, progress)
+    """The events of a file, or of a data frame."""
+
+    def __init__(self, source: Any, request: TrackRequest, progress: Progress) -> None:
+        self.table = (
+            TypedTable(Frame(source), request, progress)
+            if is_frame(source)
+            else open_table(Path(source), request, progress)
+        )
         is_json = not isinstance(self.table, TypedTable)
         self._untidy_roles = () if is_json else _ID_ROLES
         if is_json:

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from os import PathLike
 from typing import Any
 
@@ -10,6 +10,7 @@ from dotori.ingest.events.fingerprints import Fingerprints
 from dotori.model.errors import InvalidRequest, Problem
 from dotori.model.event_settings import EventSettings
 from dotori.model.events import Event, InvalidEvent, RejectedEvents, TrackReport, checked_event
+from dotori.model.given import is_frame, several
 from dotori.model.protocols import OnProblem, Progress, Store
 from dotori.model.retrieval import Snapshot
 from dotori.store.events import Batch, EventStore
@@ -32,21 +33,19 @@ class Tracker:
         """A bad event does not stop the others. With no `on_problem`, a list then raises."""
         settings = self._store.settings().events
         self._expire_now_and_then(settings)
-        if isinstance(source, str | PathLike):
+        if isinstance(source, str | PathLike) or is_frame(source):
             from dotori.ingest.events.files import EventFile, TrackRequest
 
-            file = EventFile(TrackRequest.of({"source": source, **options}), self._progress)
+            file = EventFile(source, TrackRequest.of(options), self._progress)
             intake = _Intake(self._events, self._store, settings, on_problem, is_file=True)
             report = intake.run(file.events(intake.skip), file.table.place)
             report.fields, report.notes = file.roles, file.table.notes
             return report
         if options:
             raise InvalidRequest(f"Only a file of events takes options such as {min(options)}.")
-        if isinstance(source, bytes | Mapping) or not isinstance(source, Iterable):
-            raise InvalidRequest(f"Pass a list of events, not one {type(source).__name__}.")
         problems: list[Problem] = []
         intake = _Intake(self._events, self._store, settings, on_problem or problems.append)
-        report = intake.run(enumerate(source, start=1), "event {:,}".format)
+        report = intake.run(enumerate(several(source, "events"), start=1), "event {:,}".format)
         if problems:
             raise RejectedEvents(problems, report.tracked + report.duplicates)
         return report
