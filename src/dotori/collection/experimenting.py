@@ -11,6 +11,7 @@ from filelock import FileLock
 from dotori.collection.arms import ServedArm
 from dotori.experiments import assignment
 from dotori.experiments.freezing import frozen
+from dotori.experiments.history import Moment, history_of
 from dotori.experiments.live import days_kept, report_of
 from dotori.experiments.report import Report
 from dotori.learn.held import HeldModels
@@ -72,6 +73,12 @@ class Experiments:
     def report(self, name: str) -> Report:
         """The evidence so far, and the verdict if one is due."""
         return self._report(self._store.get(name))
+
+    def history(self, name: str) -> list[Moment]:
+        """How the evidence grew, at moments that divide the run's requests evenly."""
+        experiment, behaviour = self._store.get(name), self._parts.behaviour
+        behaviour.requests.flush()
+        return history_of(experiment, behaviour.events)
 
     def stop(self, name: str) -> Report:
         """Give everyone the collection's own settings again, and keep the report."""

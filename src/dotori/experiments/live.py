@@ -1,23 +1,31 @@
 """The report of a collection's own experiment, from its request log and its events."""
 
 import time
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from math import floor
 
 from dotori.experiments.analysis import analyse, analyse_preferences
-from dotori.experiments.metrics import METRICS, click_shares, measure, tallies_of
+from dotori.experiments.metrics import METRICS, Tally, click_shares, measure, tallies_of
 from dotori.experiments.report import Report
 from dotori.experiments.verdicts import Design
 from dotori.model.event_settings import EventSettings
 from dotori.model.experiments import Experiment
 from dotori.store.events import EventStore
-from dotori.store.events.exposures import deeds, exposures
+from dotori.store.events.exposures import Deed, Exposure, deeds, exposures
 
 
 def report_of(experiment: Experiment, events: EventStore) -> Report:
+    return report_from(experiment, tallies_of(*log_of(experiment, events)))
+
+
+def log_of(experiment: Experiment, events: EventStore) -> tuple[Iterable[Exposure], Iterable[Deed]]:
+    run = events, experiment.plan.name, floor(experiment.started), experiment.end
+    return exposures(*run), () if experiment.plan.interleave else deeds(*run)
+
+
+def report_from(experiment: Experiment, tallies: list[Tally]) -> Report:
     plan, design = experiment.plan, _design(experiment)
-    run = events, plan.name, floor(experiment.started), experiment.end
-    tallies = tallies_of(exposures(*run), () if plan.interleave else deeds(*run))
     if plan.interleave:
         return analyse_preferences(design, len(tallies), click_shares(tallies))
     arms = {arm: [tally for tally in tallies if tally.arm == arm] for arm in plan.arms}

@@ -5,12 +5,15 @@ from typing import Annotated, Any
 from pydantic import BaseModel
 
 from dotori.collection import Collection
+from dotori.experiments.history import Moment
 from dotori.experiments.report import Report
 from dotori.model.experiments import Experiment, Plan, Traffic
 from dotori.model.options import Options
+from dotori.model.strategies import RECOMMENDERS, STRATEGIES
 from dotori.server.access.caller import Caller
 from dotori.server.access.guards import may
 from dotori.server.routing import new_router
+from dotori.stats.power import SampleSize, SizeRequest, sample_size
 
 router = new_router("Experiments")
 
@@ -19,6 +22,15 @@ Manager = Annotated[Caller, may("manage")]
 
 class Experiments(BaseModel):
     experiments: list[Experiment]
+
+
+class History(BaseModel):
+    moments: list[Moment]
+
+
+class Strategies(BaseModel):
+    search: list[str]
+    recommend: list[str]
 
 
 class Assignment(BaseModel):
@@ -51,6 +63,12 @@ def report_experiment(caller: Manager, experiment: str) -> Report:
     return caller.collection.experiments.report(experiment)
 
 
+@router.get("/experiments/{experiment}/history")
+def get_experiment_history(caller: Manager, experiment: str) -> History:
+    """The primary metric and the guardrails, as they stood at up to 24 moments of the run."""
+    return History(moments=caller.collection.experiments.history(experiment))
+
+
 @router.get("/experiments/{experiment}/users/{user:path}")
 def get_arm(caller: Manager, experiment: str, user: str) -> Assignment:
     """The arm that a user gets. Asking is no exposure."""
@@ -72,6 +90,18 @@ async def stop_experiment(caller: Manager, experiment: str) -> Report:
 async def ship_experiment(caller: Manager, experiment: str, shipment: Shipment) -> Experiment:
     """Stop, and give everyone the winner, or the arm that is named."""
     return Experiment.model_validate(await caller.write(_call, "ship", experiment, shipment.arm))
+
+
+@router.post("/sample-size")
+def get_sample_size(caller: Manager, request: SizeRequest) -> SampleSize:
+    """The users and the days that it takes to detect a lift."""
+    return sample_size(**dict(request))
+
+
+@router.get("/strategies")
+def list_strategies(caller: Annotated[Caller, may("read")]) -> Strategies:
+    """The strategies that a request or an arm may name."""
+    return Strategies(search=list(STRATEGIES), recommend=list(RECOMMENDERS))
 
 
 def _call(collection: Collection, method: str, /, *arguments: Any, **options: Any) -> Any:
