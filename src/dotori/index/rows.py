@@ -1,4 +1,4 @@
-"""Documents as parallel arrays: those of one segment, or the live ones of a whole snapshot."""
+"""Documents as parallel arrays: a segment's, a few candidates, or all that are live."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
@@ -6,8 +6,8 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from dotori.index.columns.column import Column
-from dotori.index.matching.handles import ROWS_PER_PLACE
+from dotori.index.columns.column import MISSING, Column
+from dotori.index.matching.handles import ROWS_PER_PLACE, by_segment
 from dotori.index.segments.live import LiveSegment
 from dotori.index.segments.segment import Segment
 from dotori.model.retrieval import Candidates
@@ -33,6 +33,28 @@ class SegmentRows:
         if (column := self._segment.column(field)) is None:
             return np.full(len(self.keys), np.nan)
         return column.greatest_by_row(read(column))
+
+
+class CandidateRows:
+    """Implements `Rows`, at a cost that does not grow with the index."""
+
+    def __init__(self, segments: Sequence[Segment], candidates: Candidates) -> None:
+        self.keys = candidates.keys
+        self._parts = [(segments[place], *rest) for place, *rest in by_segment(candidates)]
+
+    def numbers(self, field: str) -> Numbers:
+        return self._greatest(field, lambda column: column.numbers)
+
+    def times(self, field: str) -> Numbers:
+        return self._greatest(field, lambda column: column.times)
+
+    def _greatest(self, field: str, read: Callable[[Column], Numbers]) -> Numbers:
+        found = np.full(len(self.keys), np.nan)
+        for segment, rows, indexes in self._parts:
+            if (column := segment.column(field)) is not None and len(column.codes):
+                codes = column.leading_codes(descending=True)[rows]
+                found[indexes] = np.where(codes == MISSING, np.nan, read(column)[codes])
+        return found
 
 
 class LiveRows:

@@ -13,7 +13,7 @@ from dotori.index.matching.handles import located
 from dotori.index.matching.matcher import Matcher
 from dotori.index.matching.matches import IndexMatches
 from dotori.index.matching.sorting import extreme_values
-from dotori.index.rows import LiveRows, SegmentRows
+from dotori.index.rows import CandidateRows, LiveRows, SegmentRows
 from dotori.index.segments.live import LiveSegment
 from dotori.index.vocabulary.lookup import WordLookup, terms_between
 from dotori.model.conditions import Condition
@@ -63,6 +63,9 @@ class IndexSnapshot:
 
     def rows(self) -> LiveRows:
         return self._rows
+
+    def rows_of(self, candidates: Candidates) -> CandidateRows:
+        return CandidateRows(self._segments, candidates)
 
     def candidates(self, keys: NDArray[np.int64], scores: NDArray[np.float64]) -> Candidates:
         return self._rows.candidates(keys, scores)

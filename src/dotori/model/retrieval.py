@@ -89,6 +89,16 @@ class Closeness(NamedTuple):
     near: NDArray[np.float64]
 
 
+class FieldCounts(NamedTuple):
+    """One field of some candidates."""
+
+    frequencies: NDArray[np.float64]
+    """For each clause and each candidate, how often the field holds the clause's terms."""
+    lengths: NDArray[np.float64]
+    """The field's words, for each candidate that holds any clause in it."""
+    average_length: float
+
+
 class Matches(Protocol):
     """One retrieval against one snapshot."""
 
@@ -115,6 +125,9 @@ class Matches(Protocol):
     def passing(self, condition: Condition, candidates: Candidates) -> NDArray[np.bool_]: ...
 
     def closeness(self, pairs: Sequence[Pair], candidates: Candidates, reach: int) -> Closeness: ...
+
+    def field_counts(self, candidates: Candidates) -> dict[str, FieldCounts]:
+        """For each field in which any candidate holds any clause."""
 
     def explain(self, candidate: Candidates) -> Explanation:
         """The text score of one candidate, before boosts."""
@@ -168,6 +181,9 @@ class Snapshot(Protocol):
 
     def rows(self) -> Rows:
         """Every document, by ascending key."""
+
+    def rows_of(self, candidates: Candidates) -> Rows:
+        """A few documents, in the order given."""
 
     def candidates(self, keys: NDArray[np.int64], scores: NDArray[np.float64]) -> Candidates:
         """Documents that were found elsewhere, in the order given, less those that are gone."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from dotori.index.matching import counting, sorting
 from dotori.index.matching.explain import WeightedClause, explain_row
+from dotori.index.matching.fields import field_counts
 from dotori.index.matching.handles import by_segment, located
 from dotori.index.matching.matcher import Mask, Matcher
 from dotori.index.matching.ranker import BoostsOf, Ranker
@@ -14,7 +15,7 @@ from dotori.model.conditions import And, Condition, Not, Or, Terms, any_of
 from dotori.model.documents import Scalar
 from dotori.model.explanation import Explanation
 from dotori.model.lazy import lazy
-from dotori.model.retrieval import Candidates, Closeness, Pair, Retrieval, SortField
+from dotori.model.retrieval import Candidates, Closeness, FieldCounts, Pair, Retrieval, SortField
 
 # Up to about this many matches, listing them all is cheaper than pruning.
 FEW_MATCHES = 2_000
@@ -91,6 +92,10 @@ class IndexMatches:
             run = self._matchers[place].occurrences(self._ranker.cursors[place], rows, pooled)
             count_close(run, numbered, reach, rows, indexes, found)
         return found
+
+    def field_counts(self, candidates: Candidates) -> dict[str, FieldCounts]:
+        ranker = self._ranker
+        return field_counts(self._matchers, ranker.cursors, len(ranker.clauses), candidates)
 
     def explain(self, candidate: Candidates) -> Explanation:
         ((place, row),) = located(candidate)
