@@ -185,7 +185,7 @@ def test_an_arms_model_outlasts_training_and_can_be_shipped(shop):
         ({"arms": ["default", "bm52"]}, 'Did you mean "bm25"'),
         ({"arms": ["default", "semantic"]}, "embed"),
         ({"arms": ["default", "als"], "surface": "recommend"}, "trained first"),
-        ({"arms": {"a": {}, "b": {"model": 4}}}, "no model version 4"),
+        ({"arms": {"a": {}, "b": {"model": 4}}}, "no recommender version 4"),
         ({"arms": {"a": {}, "b": {"settings": {"language": "french"}}}}, 'share "language"'),
         ({"arms": ["default", "bm25"], "days": 100}, "keep_requests_days"),
         ({"arms": ["default", "bm25"], "metric": "joy"}, "conversion"),

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 import dotori
+from dotori.learn import RECOMMENDER
 from dotori.learn.versions import Versions
 
 COMBINATIONS = {"ranker", "linear", "blend"}
@@ -92,7 +93,8 @@ def test_bad_requests_name_their_cause(shop, tmp_path):
         shop.train(group_by="brand")
     with pytest.raises(dotori.DotoriError, match="k: "):
         shop.train(k=0)
-    with Versions(shop.folder).changing(), pytest.raises(dotori.DotoriError, match="already"):
+    versions = Versions(shop.folder, RECOMMENDER)
+    with versions.changing(), pytest.raises(dotori.DotoriError, match="already"):
         shop.train()
     with (
         dotori.open(tmp_path / "empty") as empty,

@@ -1,7 +1,7 @@
 import pytest
 
 import dotori
-from dotori.learn import LiveModels, versions
+from dotori.learn import RECOMMENDER, LiveModels, versions
 
 
 def favourite(collection):
@@ -35,7 +35,7 @@ def test_only_the_last_three_versions_are_kept(shop):
 
 
 def test_an_unchanged_version_is_loaded_once(shop):
-    live = LiveModels(shop.folder)
+    live = LiveModels(shop.folder, RECOMMENDER)
     assert live.current() is None
     shop.train()
     assert live.current() is live.current() is not None
@@ -61,13 +61,13 @@ def test_damaged_models_are_left_unused_until_the_next_training(pattern, damage,
     assert len(shop.recommend(history=["chess-1"]).hits) == 10
     assert "Train again" in caplog.text
     shop.train()
-    assert LiveModels(shop.folder).current()
+    assert LiveModels(shop.folder, RECOMMENDER).current()
 
 
 def test_a_version_in_another_format_is_neither_served_nor_rolled_back_to(shop, monkeypatch):
     shop.train()
     monkeypatch.setattr(versions, "FORMAT", versions.FORMAT + 1)
-    assert LiveModels(shop.folder).current() is None
+    assert LiveModels(shop.folder, RECOMMENDER).current() is None
     shop.train()
     with pytest.raises(dotori.DotoriError, match="another version of Dotori"):
         shop.rollback()

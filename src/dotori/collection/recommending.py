@@ -49,10 +49,11 @@ class Behaviour:
 
     def recommender(self, parts: "Parts") -> "Recommender":
         if self._recommender is None:
-            from dotori.learn import LiveModels
+            from dotori.learn import RECOMMENDER, LiveModels
             from dotori.recommend import Recommender, Suppliers
 
-            suppliers = Suppliers(LiveModels(self._folder).current, parts.vectors.snapshot)
+            live = LiveModels(self._folder, RECOMMENDER)
+            suppliers = Suppliers(live.current, parts.vectors.snapshot)
             self._recommender = Recommender(self._store, self.events, self.requests, suppliers)
         return self._recommender
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from dotori.collection.parts import Parts
-from dotori.learn import training
+from dotori.learn import RECOMMENDER, training
 from dotori.learn.catalogue import catalogue_of, groups_of
 from dotori.learn.report import TrainingReport
 from dotori.learn.request import TrainingRequest
@@ -25,7 +25,8 @@ def train(
     folder: Path, parts: Parts, options: Mapping[str, Any], progress: Progress
 ) -> TrainingReport:
     started = time.perf_counter()
-    request, versions, store = TrainingRequest.of(options), Versions(folder), parts.store
+    request, store = TrainingRequest.of(options), parts.store
+    versions = Versions(folder, RECOMMENDER)
     with versions.changing():
         # Events are read first, so that the catalogue covers every key that they name.
         log = parts.behaviour.events.arrays(store.settings().events)
@@ -40,12 +41,12 @@ def train(
             k=request.k,
             progress=progress,
         )
-        version = versions.promote(funnel) if request.promote else None
+        version = versions.promote(funnel, report) if request.promote else None
     return replace(report, version=version, seconds=time.perf_counter() - started)
 
 
 def rollback(folder: Path) -> int:
-    versions = Versions(folder)
+    versions = Versions(folder, RECOMMENDER)
     with versions.changing():
         return versions.roll_back()
 

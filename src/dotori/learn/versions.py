@@ -1,29 +1,27 @@
-"""The trained versions in a collection's `models` folder. The last in the manifest is live."""
+"""The trained versions in a collection's `models` folder. The last in a manifest is live."""
 
 import logging
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Lock
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 import orjson
 from filelock import FileLock, Timeout
 
 from dotori.index.manifest import read_manifest_bytes
 from dotori.index.segments.file import ArrayFile, DamagedIndex, FileEntry, write_file
-from dotori.learn.packing import pack, unpack
+from dotori.learn.kinds import Kind, Model
 from dotori.model.errors import InvalidRequest, NotFound, StorageError
-from dotori.recommenders.features import FEATURES
-from dotori.recommenders.funnel import Funnel
 
-MODELS_FOLDER = "models"
 MANIFEST_FILE = "manifest.json"
 SUFFIX = "model"
 KEPT_VERSIONS = 3
 
-FORMAT = 1
+FORMAT = 2
 """Raise this when a model's fields, or the meaning of a feature, change."""
 
 log = logging.getLogger("dotori")
@@ -50,59 +48,84 @@ class Manifest(NamedTuple):
             raise DamagedIndex(f"{MANIFEST_FILE} is damaged") from None
 
 
-class Versions:
-    def __init__(self, collection: Path) -> None:
-        self.folder = collection / MODELS_FOLDER
+class Versions(Generic[Model]):
+    def __init__(self, collection: Path, kind: Kind[Model]) -> None:
+        self.folder = collection / kind.folder
+        self.kind = kind
+        self._collection = collection
 
     @contextmanager
     def changing(self) -> Iterator[None]:
         """Hold this through training or a rollback. Requests go on meanwhile."""
         try:
-            self.folder.mkdir(exist_ok=True)
+            self.folder.mkdir(parents=True, exist_ok=True)
             with FileLock(self.folder / "training.lock", timeout=0):
                 yield
         except Timeout:
             raise InvalidRequest(
-                f"{self.folder.parent} is being trained already. Try again when that is done."
+                f"{self._collection} is being trained already. Try again when that is done."
             ) from None
         except OSError as error:
             raise StorageError(
                 f"The models in {self.folder} cannot be changed: {error}."
             ) from error
 
-    def promote(self, funnel: Funnel) -> int:
+    def manifest(self) -> Manifest:
+        """Empty if it is damaged."""
+        try:
+            return Manifest.parse(read_manifest_bytes(str(self.folder / MANIFEST_FILE)))
+        except DamagedIndex:
+            return Manifest()
+
+    def promote(self, model: Model, report: Any) -> int:
+        from dotori.learn.packing import pack
+        from dotori.recommenders.features import FEATURES
+
         arrays: dict[str, Any] = {}
-        facts = {"format": FORMAT, "features": FEATURES, "funnel": pack(funnel, arrays)}
-        last, versions = self._manifest()
+        facts = {"format": FORMAT, "features": FEATURES, "model": pack(model, arrays)}
+        facts |= {"promoted": time.time(), "report": report}
+        last, versions = self.manifest()
         new = Version(last + 1, write_file(self.folder, SUFFIX, facts, arrays))
         self._publish(Manifest(new.number, (*versions, new)[-KEPT_VERSIONS:]))
         return new.number
 
     def roll_back(self) -> int:
-        last, versions = self._manifest()
-        if len(versions) < 2:
+        """The number that is live then, or 0 if none is."""
+        last, versions = self.manifest()
+        if len(versions) < 1 + self.kind.keeps_one:
             raise NotFound(
-                f"There is no earlier version to go back to. The last {KEPT_VERSIONS} are kept."
+                f"There is no earlier version of the {self.kind.name} to go back to. "
+                f"The last {KEPT_VERSIONS} are kept."
             )
+        earlier = versions[:-1]
         try:
-            self.load(versions[-2])
+            if earlier:
+                self.load(earlier[-1])
         except DamagedIndex as cause:
-            raise StorageError(f"Version {versions[-2].number} is unusable: {cause}.") from None
-        self._publish(Manifest(last, versions[:-1]))
-        return versions[-2].number
+            raise StorageError(f"Version {earlier[-1].number} is unusable: {cause}.") from None
+        self._publish(Manifest(last, earlier))
+        return earlier[-1].number if earlier else 0
 
-    def load(self, version: Version) -> Funnel:
-        file = ArrayFile(self.folder, version.file)
-        if (file.facts["format"], file.facts["features"]) != (FORMAT, list(FEATURES)):
+    def load(self, version: Version) -> Model:
+        from dotori.learn.packing import unpack
+        from dotori.recommenders.features import FEATURES
+
+        file = self._open(version)
+        if file.facts["features"] != list(FEATURES):
             raise DamagedIndex("another version of Dotori wrote them")
-        funnel: Funnel = unpack(file.facts["funnel"], file)
-        return funnel
+        model: Model = unpack(file.facts["model"], file)
+        return model
 
-    def _manifest(self) -> Manifest:
-        try:
-            return Manifest.parse(read_manifest_bytes(str(self.folder / MANIFEST_FILE)))
-        except DamagedIndex:
-            return Manifest()
+    def record(self, version: Version) -> tuple[float, Any]:
+        """When it was promoted, and the report of its training as JSON."""
+        facts = self._open(version).facts
+        return facts["promoted"], facts["report"]
+
+    def _open(self, version: Version) -> ArrayFile:
+        file = ArrayFile(self.folder, version.file)
+        if file.facts["format"] != FORMAT:
+            raise DamagedIndex("another version of Dotori wrote them")
+        return file
 
     def _publish(self, manifest: Manifest) -> None:
         unpublished = self.folder / f"{MANIFEST_FILE}.new"
@@ -118,16 +141,16 @@ class Versions:
                     path.unlink()
 
 
-class LiveModels:
+class LiveModels(Generic[Model]):
     """Follows promotions and rollbacks, whichever process makes them."""
 
-    def __init__(self, collection: Path) -> None:
-        self._versions = Versions(collection)
+    def __init__(self, collection: Path, kind: Kind[Model]) -> None:
+        self._versions = Versions(collection, kind)
         self._path = str(self._versions.folder / MANIFEST_FILE)
-        self._loaded: tuple[bytes, Funnel | None] = b"", None
+        self._loaded: tuple[bytes, Model | None] = b"", None
         self._loading = Lock()
 
-    def current(self) -> Funnel | None:
+    def current(self) -> Model | None:
         """None if nothing is trained, or if its file is unusable."""
         if read_manifest_bytes(self._path) != self._loaded[0]:
             with self._loading:
@@ -135,10 +158,11 @@ class LiveModels:
                     self._loaded = content, self._load(content)
         return self._loaded[1]
 
-    def _load(self, content: bytes) -> Funnel | None:
+    def _load(self, content: bytes) -> Model | None:
         try:
             versions = Manifest.parse(content).versions
             return self._versions.load(versions[-1]) if versions else None
         except DamagedIndex as cause:
-            log.warning("The trained models are left unused: %s. Train again.", cause)
+            name = self._versions.kind.name
+            log.warning("The trained %s is left unused: %s. Train again.", name, cause)
             return None
