@@ -19,7 +19,7 @@ def test_every_public_name_loads_and_is_documented():
 
 def test_other_names_are_not_there():
     with pytest.raises(AttributeError):
-        dotori.SqliteStore  # noqa: B018
+        dotori.DocumentStore  # noqa: B018
 
 
 def test_the_command_line_starts_without_heavy_libraries():

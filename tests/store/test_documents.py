@@ -6,12 +6,12 @@ import pytest
 from dotori.model.documents import encode
 from dotori.model.errors import StorageError
 from dotori.store import documents
-from dotori.store.documents import STORE_FILE, SqliteStore
+from dotori.store.documents import STORE_FILE, DocumentStore
 
 
 @pytest.fixture
-def store(tmp_path):
-    with closing(SqliteStore(tmp_path)) as opened:
+def store(folder):
+    with closing(DocumentStore(folder)) as opened:
         yield opened
 
 
@@ -62,15 +62,16 @@ def test_a_replaced_version_stays_readable_for_a_while(store, monkeypatch):
     assert store.versions([old]) == {}
 
 
-def test_a_store_of_a_later_format_is_refused(store, tmp_path):
+def test_a_store_of_a_later_format_is_refused(tmp_path):
+    DocumentStore(tmp_path).close()
     with closing(sqlite3.connect(tmp_path / STORE_FILE)) as connection:
         connection.execute("PRAGMA user_version = 999")
     with pytest.raises(StorageError, match="Upgrade Dotori"):
-        SqliteStore(tmp_path)
+        DocumentStore(tmp_path)
 
 
 def test_a_damaged_store_is_reported_and_left_as_it_is(tmp_path):
     (tmp_path / STORE_FILE).write_text("not a database" * 100)
     with pytest.raises(StorageError, match="backup"):
-        SqliteStore(tmp_path)
+        DocumentStore(tmp_path)
     assert (tmp_path / STORE_FILE).read_text() == "not a database" * 100

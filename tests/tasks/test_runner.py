@@ -8,7 +8,7 @@ from filelock import FileLock
 
 import dotori
 from dotori.model.documents import encode
-from dotori.store.documents import SqliteStore
+from dotori.store.documents import DocumentStore
 from dotori.tasks import (
     Runner,
     ScheduleRequest,
@@ -119,7 +119,7 @@ def test_a_task_that_does_not_heed_its_cancellation_is_killed(collection, queue,
 
 def test_what_a_cancelled_task_had_stored_becomes_searchable(collection, local_queue, site):
     task = local_queue.submit(crawl_of(site))
-    with Runner(collection.folder), closing(SqliteStore(collection.folder)) as store:
+    with Runner(collection.folder), closing(DocumentStore(collection.folder)) as store:
         eventually(lambda: len(collection) == site.PAGES - 1 and site.reached.is_set())
         with FileLock(collection.folder / "index.write.lock"):
             store.put([encode({"id": "unindexed", "title": "Desk"})])

@@ -19,7 +19,8 @@ from dotori.ranking.reranking import Signals
 from dotori.search.searcher import Searcher
 from dotori.search.suggestions import Suggester
 from dotori.search.tuning import Tuner
-from dotori.store.documents import STORE_FILE, SqliteStore
+from dotori.store.database import exists
+from dotori.store.documents import STORE_FILE, DocumentStore
 
 INDEX_FOLDER = "index"
 
@@ -30,13 +31,13 @@ def prepared_folder(folder: str | PathLike[str], create: bool) -> Path:
     path = Path(folder).expanduser().absolute()
     try:
         finish_restore(path)
-        if (path / STORE_FILE).exists():
+        if exists(path / STORE_FILE):
             return path
         if not create:
             raise NotFound(
                 f"{folder} is not a collection. Create it with: dotori add {folder} FILE"
             )
-        if (path / INDEX_FOLDER).exists() and not (path / STORE_FILE).exists():
+        if (path / INDEX_FOLDER).exists():
             raise StorageError(
                 f"{folder} has an {INDEX_FOLDER} folder but no {STORE_FILE}. If it was a "
                 "collection, restore that file from a backup. Otherwise choose another folder."
@@ -61,7 +62,7 @@ class Parts(NamedTuple):
 
     @classmethod
     def of(cls, folder: Path, progress: Progress) -> Self:
-        store = SqliteStore(folder)
+        store = DocumentStore(folder)
         index = EmbeddedIndex(folder / INDEX_FOLDER, store)
         links = LinkRanker(folder, store, index)
         vectors = vectors_of(folder, store, index)

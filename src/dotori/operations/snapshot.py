@@ -12,7 +12,8 @@ from dotori.model.page import PICTURES_FOLDER
 from dotori.model.protocols import Progress
 from dotori.operations.archive import Source
 from dotori.operations.layout import MODELS_FOLDER, databases_in, files_below
-from dotori.store.database import BUSY_SECONDS, explaining
+from dotori.store.sql import BUSY_SECONDS
+from dotori.store.sqlite import explaining
 
 PAGES_PER_STEP = 1_024
 MODEL_ATTEMPTS = 100

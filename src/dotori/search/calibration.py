@@ -27,7 +27,7 @@ from dotori.ranking.fusion import Scores, keyword_share, meaning_share
 from dotori.ranking.weights import scoring_for
 from dotori.search.keyword import KeywordRanking
 from dotori.search.trials import held_out, without
-from dotori.store.documents import SqliteStore
+from dotori.store.documents import DocumentStore
 
 SAMPLE_DOCUMENTS = 2_000
 SAMPLE_PASSAGES = 20_000
@@ -100,7 +100,7 @@ def _keyword_search(
     """Index some documents apart, and give each one's share of a query's keyword score."""
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
-        closing(SqliteStore(Path(folder))) as store,
+        closing(DocumentStore(Path(folder))) as store,
         closing(EmbeddedIndex(Path(folder, "index"), store)) as index,
     ):
         store.configure(settings.model_dump(include={"language", "user_words"}))

@@ -1,117 +1,45 @@
-"""One SQLite file: its connections, its transactions and its format version."""
+"""One store's tables: a SQLite file or, if its folder names a cluster, tables in PostgreSQL."""
 
-import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from filelock import FileLock
+from dotori.store.cluster import cluster_of, is_clustered
+from dotori.store.sql import Connection, Migration
+from dotori.store.sqlite import SqliteDatabase
 
-from dotori.model.errors import InvalidRequest, StorageError
-
-BUSY_SECONDS = 120
-
-Migration = Sequence[str]
-"""The statements that take a file from one format version to the next."""
+if TYPE_CHECKING:
+    from dotori.store.postgres import PostgresDatabase
 
 
 class Database:
-    """A pool of connections that any thread may use. The format version counts migrations."""
+    """Any thread may use it. Its format version counts the migrations that it has had."""
 
     def __init__(self, path: Path, migrations: Sequence[Migration]) -> None:
-        self.path = path
-        self._idle: list[sqlite3.Connection] = []
-        self._closed = False
-        with self.reading() as connection:
-            version = self._version(connection, len(migrations))
-        if version < len(migrations):
-            self._migrate(migrations)
+        self._engine: SqliteDatabase | PostgresDatabase
+        if cluster := cluster_of(path.parent):
+            from dotori.store import postgres
 
-    @contextmanager
-    def reading(self) -> Iterator[sqlite3.Connection]:
+            self._engine = postgres.PostgresDatabase(cluster, path.stem, migrations)
+        else:
+            self._engine = SqliteDatabase(path, migrations)
+
+    def reading(self) -> AbstractContextManager[Connection]:
         """A connection on which each statement sees the latest commit."""
-        connection = None
-        try:
-            with suppress(IndexError):
-                connection = self._idle.pop()
-            connection = connection or self._connect()
-            yield connection
-        except sqlite3.DatabaseError as error:
-            raise _explained(self.path, error) from error
-        except UnicodeEncodeError as error:
-            raise InvalidRequest(f"{error.object!r:.60} is not valid Unicode text.") from error
-        finally:
-            if connection and self._closed:
-                connection.close()
-            elif connection:
-                self._idle.append(connection)
+        return self._engine.reading()
 
-    @contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
-        """A transaction that is on disk when the block ends, or else never happened."""
-        with self.reading() as connection, connection:
-            connection.execute("BEGIN IMMEDIATE")
-            yield connection
+    def writing(self) -> AbstractContextManager[Connection]:
+        """A transaction that is on disk when the block ends, or else never happened.
+
+        Writers take turns, so numbers that they give out rise in the order of their commits.
+        """
+        return self._engine.writing()
 
     def close(self) -> None:
-        """Release the file. Results that are read later open it just for that moment."""
-        self._closed = True
-        while self._idle:
-            self._idle.pop().close()
-
-    def _connect(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(
-            self.path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
-        )
-        connection.execute("PRAGMA synchronous = FULL")
-        connection.execute("PRAGMA temp_store = MEMORY")
-        connection.execute("PRAGMA cache_size = -65536")
-        connection.execute("PRAGMA journal_size_limit = 67108864")
-        return connection
-
-    def _version(self, connection: sqlite3.Connection, newest: int) -> int:
-        version: int = connection.execute("PRAGMA user_version").fetchone()[0]
-        if version > newest:
-            raise StorageError(
-                f"{self.path} has format {version}, and this Dotori reads up to {newest}. "
-                "Upgrade Dotori."
-            )
-        return version
-
-    def _migrate(self, migrations: Sequence[Migration]) -> None:
-        # SQLite refuses a change of journal mode at once, without waiting, if another is under way.
-        with FileLock(f"{self.path}.lock"):
-            with self.reading() as connection:
-                connection.execute("PRAGMA page_size = 16384")
-                connection.execute("PRAGMA journal_mode = WAL")
-            with self.writing() as connection:
-                for migration in migrations[self._version(connection, len(migrations)) :]:
-                    for statement in migration:
-                        connection.execute(statement)
-                connection.execute(f"PRAGMA user_version = {len(migrations)}")
+        self._engine.close()
 
 
-@contextmanager
-def explaining(path: Path) -> Iterator[None]:
-    """Give SQLite's errors the file's name and a way out, on a connection outside any pool."""
-    try:
-        yield
-    except sqlite3.DatabaseError as error:
-        raise _explained(path, error) from error
-
-
-def _explained(path: Path, error: sqlite3.DatabaseError) -> StorageError:
-    return StorageError(f"{path}: {error}. {_advice(error)}".strip())
-
-
-def _advice(error: sqlite3.DatabaseError) -> str:
-    kind = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    if kind in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
-        return "Check that the disk has free space, and try again."
-    if kind in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
-        return "Another process is writing. Try again when it is done."
-    if kind in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-        return "The file is damaged. Restore it from a backup."
-    if kind in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
-        return "Check that the folder exists, and that you may write to it."
-    return ""
+def exists(path: Path) -> bool:
+    """Whether a database may hold anything. Opening it to see would leave a file behind."""
+    return path.exists() or is_clustered(path.parent)

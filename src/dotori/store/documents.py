@@ -1,10 +1,8 @@
-"""The store of documents and settings, in SQLite."""
+"""The store of documents and settings."""
 
-import sqlite3
 import time
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing
 from functools import lru_cache
 from itertools import accumulate
 from pathlib import Path
@@ -15,7 +13,9 @@ import orjson
 from dotori.model.documents import Document, Encoded
 from dotori.model.protocols import Changes
 from dotori.model.settings import Settings
+from dotori.store import batches
 from dotori.store.database import Database
+from dotori.store.sql import Connection, Either, among
 
 STORE_FILE = "store.sqlite"
 
@@ -24,30 +24,44 @@ RETIRED_SECONDS = 600
 
 BATCH_DOCUMENTS = 10_000
 BATCH_BYTES = 4 * 2**20
-ROWS_PER_STATEMENT = 2_000
 
 MIGRATIONS = [
     [
-        "CREATE TABLE identity AS SELECT lower(hex(randomblob(16))) AS value",
+        Either(
+            sqlite="CREATE TABLE identity AS SELECT lower(hex(randomblob(16))) AS value",
+            postgres="CREATE TABLE identity AS SELECT md5(gen_random_uuid()::text) AS value",
+        ),
         "CREATE TABLE settings (version INTEGER PRIMARY KEY, body BLOB NOT NULL)",
         # A row with no body is a tombstone: it keeps the key, and tells the index to delete.
         """CREATE TABLE documents (
-            key INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, sequence INTEGER NOT NULL, body BLOB
+            key INTEGER PRIMARY KEY, id LONGTEXT NOT NULL UNIQUE, sequence INTEGER NOT NULL,
+            body BLOB
         )""",
         "CREATE INDEX documents_by_sequence ON documents (sequence)",
         """CREATE TABLE retired (
             sequence INTEGER PRIMARY KEY, retired_at INTEGER NOT NULL, body BLOB NOT NULL
         )""",
         "CREATE INDEX retired_by_age ON retired (retired_at)",
-        """CREATE TRIGGER retire AFTER UPDATE ON documents WHEN old.body IS NOT NULL BEGIN
-            INSERT INTO retired VALUES (old.sequence, strftime('%s', 'now'), old.body);
-        END""",
+        Either(
+            sqlite="""CREATE TRIGGER retire AFTER UPDATE ON documents WHEN old.body IS NOT NULL
+            BEGIN
+                INSERT INTO retired VALUES (old.sequence, strftime('%s', 'now'), old.body);
+            END""",
+            postgres="""DO $do$ BEGIN
+                CREATE FUNCTION retire() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+                    INSERT INTO retired VALUES (old.sequence, extract(epoch FROM now()), old.body);
+                    RETURN NULL;
+                END $$;
+                CREATE TRIGGER retire AFTER UPDATE ON documents FOR EACH ROW
+                WHEN (old.body IS NOT NULL) EXECUTE FUNCTION retire();
+            END $do$""",
+        ),
     ]
 ]
 
 
-class SqliteStore:
-    """Implements `Store`. Statements carry whole batches, so SQLite works without the GIL."""
+class DocumentStore:
+    """Implements `Store`."""
 
     def __init__(self, folder: Path) -> None:
         self._database = Database(folder / STORE_FILE, MIGRATIONS)
@@ -56,7 +70,7 @@ class SqliteStore:
 
     def sequence(self) -> int:
         with self._database.reading() as connection:
-            return _sequence(connection)
+            return batches.latest_sequence(connection)
 
     def put(self, documents: Sequence[Encoded]) -> int:
         with self._database.writing() as connection:
@@ -73,7 +87,7 @@ class SqliteStore:
             _forget_retired(connection)
             return connection.executemany(
                 "UPDATE documents SET sequence = ?, body = NULL WHERE id = ? AND body IS NOT NULL",
-                enumerate(ids, start=_sequence(connection) + 1),
+                enumerate(ids, start=batches.latest_sequence(connection) + 1),
             ).rowcount
 
     def get(self, ids: Sequence[str]) -> dict[str, Document]:
@@ -82,16 +96,13 @@ class SqliteStore:
 
     def keys_of(self, ids: Sequence[str]) -> dict[str, int]:
         with self._database.reading() as connection:
-            lookup = "SELECT id, key FROM documents WHERE id = ?"
-            return dict(filter(None, (connection.execute(lookup, [id]).fetchone() for id in ids)))
+            keys = dict(among(connection, "SELECT id, key FROM documents WHERE id IN", ids))
+        return {id: keys[id] for id in ids if id in keys}
 
     def documents(self) -> Iterator[Document]:
         everything = "SELECT body FROM documents WHERE body IS NOT NULL ORDER BY key"
-        with (
-            self._database.reading() as connection,
-            closing(connection.execute(everything)) as rows,
-        ):
-            yield from (orjson.loads(body) for (body,) in rows)
+        with self._database.reading() as connection:
+            yield from (orjson.loads(body) for (body,) in connection.stream(everything))
 
     def versions(self, sequences: Sequence[int]) -> dict[int, Document]:
         with self._database.reading() as connection:
@@ -104,12 +115,12 @@ class SqliteStore:
             return {sequence: orjson.loads(body) for sequence, body in rows}
 
     def changes(self, after: int) -> Changes:
-        batch = "(SELECT * FROM documents WHERE sequence > ? ORDER BY sequence LIMIT ?)"
+        batch = "SELECT * FROM documents WHERE sequence > ? ORDER BY sequence LIMIT ?"
         with self._database.reading() as connection:
-            (sizes,) = _json_columns(connection, ["length(body)"], batch, after, BATCH_DOCUMENTS)
+            (sizes,) = batches.read(connection, ["length(body)"], batch, after, BATCH_DOCUMENTS)
             fitting = bisect_right(list(accumulate(size or 0 for size in sizes)), BATCH_BYTES)
             columns = ["key", "sequence", "body"]
-            return Changes(*_json_columns(connection, columns, batch, after, max(fitting, 1)))
+            return Changes(*batches.read(connection, columns, batch, after, max(fitting, 1)))
 
     def settings(self) -> Settings:
         with self._database.reading() as connection:
@@ -128,11 +139,7 @@ class SqliteStore:
         self._database.close()
 
 
-def _sequence(connection: sqlite3.Connection) -> int:
-    return connection.execute("SELECT max(sequence) FROM documents").fetchone()[0] or 0
-
-
-def _settings(connection: sqlite3.Connection) -> Settings:
+def _settings(connection: Connection) -> Settings:
     row = connection.execute("SELECT body FROM settings ORDER BY version DESC LIMIT 1").fetchone()
     return _parsed_settings(row[0] if row else b"{}")
 
@@ -143,39 +150,16 @@ def _parsed_settings(body: bytes) -> Settings:
     return Settings.of(orjson.loads(body))
 
 
-def _get(connection: sqlite3.Connection, ids: Sequence[str]) -> dict[str, Document]:
-    lookup = "SELECT id, body FROM documents WHERE id = ? AND body IS NOT NULL"
-    rows = (connection.execute(lookup, [id]).fetchone() for id in ids)
-    return {id: orjson.loads(body) for id, body in filter(None, rows)}
+def _get(connection: Connection, ids: Sequence[str]) -> dict[str, Document]:
+    lookup = "SELECT id, body FROM documents WHERE body IS NOT NULL AND id IN"
+    return {id: orjson.loads(body) for id, body in among(connection, lookup, ids)}
 
 
-def _put(connection: sqlite3.Connection, documents: Sequence[Encoded]) -> int:
+def _put(connection: Connection, documents: Sequence[Encoded]) -> int:
     _forget_retired(connection)
-    written = 0
-    for start in range(0, len(documents), ROWS_PER_STATEMENT):
-        rows = documents[start : start + ROWS_PER_STATEMENT]
-        first = _sequence(connection) + 1
-        values: list[object] = [None] * (3 * len(rows))
-        values[0::3], values[1::3] = zip(*rows, strict=True)
-        values[2::3] = range(first, first + len(rows))
-        written += connection.execute(
-            f"""INSERT INTO documents (id, body, sequence)
-            VALUES {",".join(["(?,?,?)"] * len(rows))}
-            ON CONFLICT (id) DO UPDATE SET body = excluded.body, sequence = excluded.sequence
-            WHERE body IS NOT excluded.body""",
-            values,
-        ).rowcount
-    return written
+    return batches.write(connection, documents)
 
 
-def _forget_retired(connection: sqlite3.Connection) -> None:
-    connection.execute("DELETE FROM retired WHERE retired_at < ?", [time.time() - RETIRED_SECONDS])
-
-
-def _json_columns(
-    connection: sqlite3.Connection, columns: list[str], rows: str, *parameters: int
-) -> list[list[Any]]:
-    """Read each column as one JSON array, which is several times as fast as row by row."""
-    joined = (f"CAST(group_concat(coalesce({column}, 'null')) AS BLOB)" for column in columns)
-    found = connection.execute(f"SELECT {', '.join(joined)} FROM {rows}", parameters).fetchone()
-    return [orjson.loads(b"[%b]" % (items or b"")) for items in found]
+def _forget_retired(connection: Connection) -> None:
+    expired = int(time.time()) - RETIRED_SECONDS
+    connection.execute("DELETE FROM retired WHERE retired_at < ?", [expired])

@@ -1,4 +1,4 @@
-"""Embeddings by model and text hash, in a SQLite file of their own. The vector index is derived."""
+"""Embeddings by model and text hash, in a database of their own. The vector index is derived."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 from dotori.store.database import Database
+from dotori.store.sql import upsert
 
 EMBEDDINGS_FILE = "embeddings.sqlite"
 
@@ -48,14 +49,16 @@ class EmbeddingStore:
         number = digest_of(model)
         rows = [(number, key, vector.astype(_STORED).tobytes()) for key, vector in vectors.items()]
         with self._database.writing() as connection:
-            connection.executemany("INSERT OR REPLACE INTO embeddings VALUES (?, ?, ?)", rows)
+            connection.executemany(upsert("embeddings", "model, digest", "vector"), rows)
 
     def keep_only(self, model: str, digests: Sequence[int]) -> None:
         """Forget other models, and the text that no document has any more."""
         with self._database.writing() as connection:
+            connection.execute("DELETE FROM embeddings WHERE model != ?", [digest_of(model)])
             connection.execute(
-                """DELETE FROM embeddings
-                WHERE model != ? OR digest NOT IN (SELECT value FROM json_each(?))""",
+                """DELETE FROM embeddings WHERE model = ? AND digest IN (
+                    SELECT digest FROM embeddings EXCEPT SELECT value FROM json_each(?)
+                )""",
                 [digest_of(model), str(list(digests))],
             )
 

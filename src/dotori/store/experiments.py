@@ -5,13 +5,17 @@ from pathlib import Path
 
 from dotori.model.errors import NotFound, did_you_mean
 from dotori.model.experiments import Experiment
-from dotori.store.database import Database
+from dotori.store.database import Database, exists
 
 EXPERIMENTS_FILE = "experiments.sqlite"
 
 MIGRATIONS = [
     # `report` is kept from the stop, since the requests behind it will expire.
-    ["CREATE TABLE experiments (name TEXT NOT NULL UNIQUE, body TEXT NOT NULL, report TEXT)"],
+    [
+        """CREATE TABLE experiments (
+            number INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, body TEXT NOT NULL, report TEXT
+        )"""
+    ],
 ]
 
 
@@ -25,10 +29,10 @@ class ExperimentStore:
 
     def all(self) -> dict[str, Experiment]:
         """By name, from oldest to newest."""
-        if not self.path.exists():
+        if not exists(self.path):
             return {}
         with self._database.reading() as connection:
-            rows = connection.execute("SELECT name, body FROM experiments ORDER BY rowid")
+            rows = connection.execute("SELECT name, body FROM experiments ORDER BY number")
             return {name: Experiment.model_validate_json(body) for name, body in rows}
 
     def get(self, name: str) -> Experiment:
@@ -42,8 +46,9 @@ class ExperimentStore:
     def put(self, experiment: Experiment, report: str | None = None) -> None:
         with self._database.writing() as connection:
             connection.execute(
-                """INSERT INTO experiments VALUES (?1, ?2, ?3)
-                ON CONFLICT DO UPDATE SET body = ?2, report = coalesce(?3, report)""",
+                """INSERT INTO experiments (name, body, report) VALUES (?1, ?2, ?3)
+                ON CONFLICT (name) DO UPDATE
+                SET body = ?2, report = coalesce(?3, experiments.report)""",
                 [experiment.plan.name, experiment.model_dump_json(), report],
             )
 

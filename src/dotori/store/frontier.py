@@ -12,6 +12,7 @@ import orjson
 
 from dotori.model.documents import Document
 from dotori.store.database import Database
+from dotori.store.sql import upsert
 
 FRONTIER_FILE = "crawl.sqlite"
 
@@ -58,11 +59,12 @@ class Frontier:
         self._crawl = crawl
 
     def page(self, url: str) -> Page | None:
-        rows = list(self._rows("SELECT * FROM pages WHERE url = ?", url))
+        rows = self._rows("SELECT * FROM pages WHERE url = ?", url)
         return _page(rows[0]) if rows else None
 
     def pages(self) -> Iterator[Page]:
-        return map(_page, self._rows("SELECT * FROM pages ORDER BY url"))
+        with self._database.reading() as connection:
+            yield from map(_page, connection.stream("SELECT * FROM pages ORDER BY url"))
 
     def depths(self) -> dict[str, int]:
         """Each stored page, with how far it was from the start when it was last read."""
@@ -84,11 +86,11 @@ class Frontier:
         """Mark pages as done. Their documents must be in the collection by now."""
         with self._database.writing() as connection:
             connection.executemany(
-                "REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                upsert("pages", *Page._fields),
                 [(*page[:-1], orjson.dumps(page.links)) for page, _ in pages],
             )
             connection.executemany(
-                "REPLACE INTO done VALUES (?, ?, ?)",
+                upsert("done", "crawl, url", "change"),
                 [(self._crawl, page.url, change) for page, change in pages],
             )
 
@@ -96,7 +98,7 @@ class Frontier:
         """Put aside pages that may prove to be copies, until the crawl ends."""
         rows = [(page.url, orjson.dumps([tuple(page), *rest])) for page, *rest in pages]
         with self._database.writing() as connection:
-            connection.executemany("REPLACE INTO held VALUES (?, ?)", rows)
+            connection.executemany(upsert("held", "url", "body"), rows)
 
     def held(self, url: str) -> tuple[Page, Change, Document | None]:
         [(body,)] = self._rows("SELECT body FROM held WHERE url = ?", url)
@@ -110,7 +112,7 @@ class Frontier:
                 connection.execute("DELETE FROM pages WHERE url = ?", [url])
             for url, target in aliases.items():
                 if target:
-                    connection.execute("REPLACE INTO aliases VALUES (?, ?)", [url, target])
+                    connection.execute(upsert("aliases", "url", "target"), [url, target])
                 else:
                     connection.execute("DELETE FROM aliases WHERE url = ?", [url])
 
@@ -123,9 +125,9 @@ class Frontier:
     def close(self) -> None:
         self._database.close()
 
-    def _rows(self, query: str, *parameters: str) -> Iterator[Any]:
+    def _rows(self, query: str, *parameters: str) -> list[Any]:
         with self._database.reading() as connection:
-            yield from connection.execute(query, parameters)
+            return connection.execute(query, parameters).fetchall()
 
 
 def _page(row: Sequence[Any]) -> Page:

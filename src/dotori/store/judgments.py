@@ -6,15 +6,17 @@ from typing import NamedTuple
 
 from dotori.model.errors import NotFound, did_you_mean
 from dotori.store.database import Database
+from dotori.store.sql import index_of_names
 
 JUDGMENTS_FILE = "judgments.sqlite"
 
 MIGRATIONS = [
     [
         """CREATE TABLE judgments (
-            name TEXT NOT NULL, query TEXT NOT NULL, document TEXT NOT NULL, grade INTEGER NOT NULL,
-            PRIMARY KEY (name, query, document)
-        )"""
+            name TEXT NOT NULL, query LONGTEXT NOT NULL, document LONGTEXT NOT NULL,
+            grade INTEGER NOT NULL
+        )""",
+        index_of_names("judgments_by_query", "judgments", "query"),
     ],
 ]
 
@@ -22,8 +24,7 @@ Judged = dict[str, dict[str, int]]
 Changes = Mapping[str, Mapping[str, int | None] | None]
 """A merge patch: None removes a grade, or all those of a query."""
 
-_PUT = """INSERT INTO judgments VALUES (?, ?, ?, ?)
-    ON CONFLICT (name, query, document) DO UPDATE SET grade = excluded.grade"""
+_ADD = "INSERT INTO judgments VALUES (?, ?, ?, ?)"
 _REMOVE_QUERY = "DELETE FROM judgments WHERE name = ? AND query = ?"
 
 
@@ -63,10 +64,9 @@ class JudgmentStore:
                 if grades is None:
                     connection.execute(_REMOVE_QUERY, [name, query])
                 for id, grade in (grades or {}).items():
-                    if grade is None:
-                        connection.execute(f"{_REMOVE_QUERY} AND document = ?", [name, query, id])
-                    else:
-                        connection.execute(_PUT, [name, query, id, grade])
+                    connection.execute(f"{_REMOVE_QUERY} AND document = ?", [name, query, id])
+                    if grade is not None:
+                        connection.execute(_ADD, [name, query, id, grade])
 
     def delete(self, name: str) -> None:
         self.change(name, dict.fromkeys(self.get(name)))

@@ -9,21 +9,24 @@ from typing import Any, Self
 
 from dotori.model.access import Grant, Key, KeyRequest, NewKey
 from dotori.model.errors import NotFound, StorageError
-from dotori.store.database import Database
+from dotori.store.database import Database, exists
+from dotori.store.sql import upsert
 
 ACCESS_FILE = "access.sqlite"
 
 MIGRATIONS = [
     [
         """CREATE TABLE keys (
-            id TEXT PRIMARY KEY, digest TEXT NOT NULL UNIQUE,
+            number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, digest TEXT NOT NULL UNIQUE,
             signing_secret TEXT, body TEXT NOT NULL
         )""",
-        "CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
+        "CREATE TABLE access (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
     ]
 ]
 
-# Every request reads the file, so a revocation holds at once. Only the parsing is remembered.
+_SET_FACT = upsert("access", "name", "value")
+
+# Every request reads the table, so a revocation holds at once. Only the parsing is remembered.
 _parsed_key = lru_cache(1_024)(Key.model_validate_json)
 _parsed_grant = lru_cache(64)(Grant.model_validate_json)
 
@@ -42,7 +45,7 @@ class KeyStore:
         path = folder / ACCESS_FILE
         try:
             # Closing a file drops this process's locks on it, so an existing one is left alone.
-            if not path.exists():
+            if not exists(path):
                 path.touch(0o600)
         except OSError as error:
             raise StorageError(f"{path} cannot be written: {error.strerror}.") from error
@@ -54,7 +57,7 @@ class KeyStore:
         secret = new_secret("public" if key.public else "secret")
         signing_secret = new_secret("signing") if key.public else None
         row = key.id, digest_of(secret), signing_secret, key.model_dump_json()
-        self._change("INSERT INTO keys VALUES (?, ?, ?, ?)", *row)
+        self._change("INSERT INTO keys (id, digest, signing_secret, body) VALUES (?,?,?,?)", *row)
         return NewKey(**dict(key), key=secret, signing_secret=signing_secret)
 
     def revoke(self, id: str) -> None:
@@ -62,7 +65,8 @@ class KeyStore:
             raise NotFound(f'No key has the id "{id:.60}". List the keys to see their ids.')
 
     def keys(self) -> list[Key]:
-        return [_parsed_key(body) for (body,) in self._rows("SELECT body FROM keys ORDER BY rowid")]
+        rows = self._rows("SELECT body FROM keys ORDER BY number")
+        return [_parsed_key(body) for (body,) in rows]
 
     def find(self, digest: str) -> Key | None:
         rows = self._rows("SELECT body FROM keys WHERE digest = ?", digest)
@@ -70,7 +74,7 @@ class KeyStore:
 
     def signer(self, id: str) -> tuple[Key, str] | None:
         """A public key, with the secret that signs its user tokens."""
-        lookup = "SELECT body, signing_secret FROM keys WHERE id = ? AND signing_secret NOT NULL"
+        lookup = "SELECT body, signing_secret FROM keys WHERE id = ? AND signing_secret != ''"
         rows = self._rows(lookup, id)
         return (_parsed_key(rows[0][0]), rows[0][1]) if rows else None
 
@@ -80,16 +84,16 @@ class KeyStore:
         return _parsed_grant(body) if body else None
 
     def publish(self, grant: Grant) -> None:
-        self._change("REPLACE INTO facts VALUES ('publication', ?)", grant.model_dump_json())
+        self._change(_SET_FACT, "publication", grant.model_dump_json())
 
     def unpublish(self) -> None:
-        self._change("DELETE FROM facts WHERE name = 'publication'")
+        self._change("DELETE FROM access WHERE name = 'publication'")
 
     def admin_digest(self) -> str | None:
         return self._fact("admin")
 
     def set_admin_digest(self, digest: str) -> None:
-        self._change("REPLACE INTO facts VALUES ('admin', ?)", digest)
+        self._change(_SET_FACT, "admin", digest)
 
     def close(self) -> None:
         self._database.close()
@@ -101,7 +105,7 @@ class KeyStore:
         self.close()
 
     def _fact(self, name: str) -> str | None:
-        rows = self._rows("SELECT value FROM facts WHERE name = ?", name)
+        rows = self._rows("SELECT value FROM access WHERE name = ?", name)
         return rows[0][0] if rows else None
 
     def _rows(self, query: str, *parameters: str) -> list[Any]:

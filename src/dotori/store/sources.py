@@ -1,7 +1,6 @@
 """What was read from which file, so that the next run reads only what changed."""
 
 import os
-import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,23 +8,26 @@ from typing import Any, NamedTuple
 import orjson
 
 from dotori.store.database import Database
+from dotori.store.sql import Connection
 
 SOURCES_FILE = "sources.sqlite"
 
 # Paths are bytes, since a file's name need not be valid Unicode.
 MIGRATIONS = [
     [
-        "CREATE TABLE roots (path BLOB PRIMARY KEY, name TEXT NOT NULL, base_url TEXT)",
+        """CREATE TABLE roots (
+            number INTEGER PRIMARY KEY, path BLOB NOT NULL UNIQUE, name TEXT NOT NULL, base_url TEXT
+        )""",
         """CREATE TABLE files (
-            path BLOB PRIMARY KEY, id TEXT NOT NULL UNIQUE, url TEXT NOT NULL, device TEXT NOT NULL,
+            number INTEGER PRIMARY KEY, path BLOB NOT NULL UNIQUE, id LONGTEXT NOT NULL UNIQUE,
+            url TEXT NOT NULL, device TEXT NOT NULL,
             stamp TEXT, digest TEXT, problem TEXT, linkage TEXT
         )""",
-        "CREATE TABLE links (id TEXT PRIMARY KEY, links BLOB NOT NULL)",
+        "CREATE TABLE links (id LONGTEXT NOT NULL UNIQUE, links BLOB NOT NULL)",
         "CREATE TABLE linking AS SELECT 0 AS due",
-        "CREATE TRIGGER saved AFTER INSERT ON files BEGIN UPDATE linking SET due = 1; END",
-        "CREATE TRIGGER forgotten AFTER DELETE ON files BEGIN UPDATE linking SET due = 1; END",
         """CREATE TABLE logs (
-            path BLOB NOT NULL, name TEXT PRIMARY KEY, stamp TEXT NOT NULL, digest TEXT NOT NULL,
+            number INTEGER PRIMARY KEY, path BLOB NOT NULL, name LONGTEXT NOT NULL UNIQUE,
+            stamp TEXT NOT NULL, digest TEXT NOT NULL,
             length INTEGER NOT NULL, offset INTEGER NOT NULL, line INTEGER NOT NULL,
             settled INTEGER NOT NULL, entries INTEGER NOT NULL
         )""",
@@ -90,7 +92,7 @@ class Sources:
 
     def links(self) -> Iterator[tuple[str, FileLinks]]:
         with self._database.reading() as connection:
-            for id, links in connection.execute("SELECT id, links FROM links"):
+            for id, links in connection.stream("SELECT id, links FROM links"):
                 yield id, orjson.loads(links)
 
     def links_are_due(self) -> bool:
@@ -111,17 +113,18 @@ class Sources:
         links: Mapping[str, FileLinks] | None = None,
     ) -> None:
         with self._database.writing() as connection:
-            _replace(connection, "roots", roots)
-            _replace(connection, "files", files)
-            _replace(connection, "logs", logs)
-            connection.executemany(
-                "REPLACE INTO links VALUES (?, ?)",
-                ((id, orjson.dumps(found)) for id, found in (links or {}).items()),
-            )
+            _replace(connection, "roots", roots, unique=["path"])
+            _replace(connection, "logs", logs, unique=["name"])
+            if _replace(connection, "files", files, unique=["path", "id"]):
+                connection.execute("UPDATE linking SET due = 1")
+            rows = [(id, orjson.dumps(found)) for id, found in (links or {}).items()]
+            connection.executemany("DELETE FROM links WHERE id = ?", zip(links or ()))
+            connection.executemany("INSERT INTO links VALUES (?, ?)", rows)
 
     def forget(self, ids: Sequence[str]) -> None:
         with self._database.writing() as connection:
-            connection.executemany("DELETE FROM files WHERE id = ?", zip(ids))
+            if connection.executemany("DELETE FROM files WHERE id = ?", zip(ids)).rowcount > 0:
+                connection.execute("UPDATE linking SET due = 1")
             connection.executemany("DELETE FROM links WHERE id = ?", zip(ids))
 
     def move(self, old: Path, new: Path) -> None:
@@ -140,14 +143,23 @@ class Sources:
 
     def _rows(self, table: str) -> list[tuple[Any, ...]]:
         with self._database.reading() as connection:
-            rows = connection.execute(f"SELECT * FROM {table} ORDER BY rowid")
-            return [(Path(os.fsdecode(path)), *rest) for path, *rest in rows]
+            rows = connection.execute(f"SELECT * FROM {table} ORDER BY number")
+            return [(Path(os.fsdecode(path)), *rest) for _, path, *rest in rows]
 
 
-def _replace(connection: sqlite3.Connection, table: str, rows: Iterable[tuple[Any, ...]]) -> None:
-    for path, *rest in rows:
-        marks = ", ?" * len(rest)
-        connection.execute(f"REPLACE INTO {table} VALUES (?{marks})", [os.fsencode(path), *rest])
+def _replace(
+    connection: Connection, table: str, rows: Iterable[Root | SourceFile | Log], unique: list[str]
+) -> int:
+    """Each row takes the place of any that shares a unique column with it. Returns their count."""
+    count, clashes = 0, " OR ".join(f"{column} = ?" for column in unique)
+    for row in rows:
+        values = row._asdict() | {"path": os.fsencode(row.path)}
+        connection.execute(f"DELETE FROM {table} WHERE {clashes}", [values[c] for c in unique])
+        count += connection.execute(
+            f"INSERT INTO {table} ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})",
+            list(values.values()),
+        ).rowcount
+    return count
 
 
 def stamp_of(status: os.stat_result) -> str:

@@ -1,6 +1,5 @@
 """Tasks and their schedules. Each change of status is one transaction, so any process may ask."""
 
-import sqlite3
 import time
 from collections.abc import Iterable, Mapping
 from datetime import datetime
@@ -13,6 +12,7 @@ from pydantic import BaseModel, Field
 
 from dotori.model.errors import LimitExceeded
 from dotori.store.database import Database
+from dotori.store.sql import Connection, Rows
 
 TASKS_FILE = "tasks.sqlite"
 
@@ -35,7 +35,8 @@ MIGRATIONS = [
         "CREATE INDEX tasks_by_status ON tasks (status, number)",
         """CREATE TABLE schedules (
             id TEXT PRIMARY KEY, kind TEXT NOT NULL, options BLOB NOT NULL, local INTEGER NOT NULL,
-            has_secrets INTEGER NOT NULL, every REAL NOT NULL, next_at REAL NOT NULL
+            has_secrets INTEGER NOT NULL, every REAL NOT NULL, next_at REAL NOT NULL,
+            created_at REAL NOT NULL
         )""",
     ]
 ]
@@ -144,16 +145,18 @@ class TaskStore:
     def interrupt(self, id: str, crashed: bool) -> None:
         """Its process ended with no outcome. Unless it was cancelled, it keeps its turn."""
         self._write(
-            f"""UPDATE tasks SET status = iif(status = 'running', 'queued', 'cancelled'),
-            finished_at = iif(status = 'running', NULL, ?), crashes = crashes + ?
+            f"""UPDATE tasks
+            SET status = CASE status WHEN 'running' THEN 'queued' ELSE 'cancelled' END,
+            finished_at = CASE status WHEN 'cancelling' THEN ? END, crashes = crashes + ?
             WHERE id = ? AND {_ACTIVE}""",
             *(time.time(), crashed, id),
         )
 
     def cancel(self, id: str) -> None:
         self._write(
-            f"""UPDATE tasks SET status = iif(status = 'queued', 'cancelled', 'cancelling'),
-            finished_at = iif(status = 'queued', ?, NULL) WHERE id = ? AND {_UNFINISHED}""",
+            f"""UPDATE tasks
+            SET status = CASE status WHEN 'queued' THEN 'cancelled' ELSE 'cancelling' END,
+            finished_at = CASE status WHEN 'queued' THEN ? END WHERE id = ? AND {_UNFINISHED}""",
             *(time.time(), id),
         )
 
@@ -164,7 +167,8 @@ class TaskStore:
                 SELECT number, schedule, finished_at,
                     row_number() OVER (PARTITION BY schedule ORDER BY finished_at DESC) AS place
                 FROM tasks WHERE NOT {_UNFINISHED}
-            ) WHERE finished_at < ? OR place > iif(schedule IS NULL, ?, ?))""",
+            ) AS ended
+            WHERE finished_at < ? OR place > CASE WHEN schedule IS NULL THEN ? ELSE ? END)""",
             *(now - KEPT_SECONDS, KEPT_TASKS, KEPT_PER_SCHEDULE),
         )
 
@@ -179,12 +183,12 @@ class TaskStore:
         with self._database.writing() as connection:
             if _count(connection, "schedules") >= MAX_SCHEDULES:
                 raise LimitExceeded(f"A collection may have {MAX_SCHEDULES} schedules. Remove one.")
-            insert = "INSERT INTO schedules VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING *"
+            insert = "INSERT INTO schedules VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7) RETURNING *"
             values = [work.id, *_columns(work), every, time.time()]
             return _records(Schedule, connection.execute(insert, values))[0]
 
     def schedules(self) -> list[Schedule]:
-        return self._read(Schedule, "SELECT * FROM schedules ORDER BY rowid")
+        return self._read(Schedule, "SELECT * FROM schedules ORDER BY created_at")
 
     def remove_schedule(self, id: str) -> Schedule | None:
         with self._database.writing() as connection:
@@ -201,11 +205,12 @@ class TaskStore:
         with self._database.reading() as connection:
             if not _count(connection, "schedules WHERE next_at <= ?", now):
                 return
-        move_on = """UPDATE schedules
-            SET next_at = next_at + every * (1 + CAST((?1 - next_at) / every AS INTEGER))
-            WHERE next_at <= ?1 RETURNING *"""
+        move_on = "UPDATE schedules SET next_at = next_at + every * ? WHERE id = ?"
         with self._database.writing() as connection:
-            for due in _records(Schedule, connection.execute(move_on, [now])):
+            rows = connection.execute("SELECT * FROM schedules WHERE next_at <= ?", [now])
+            for due in _records(Schedule, rows):
+                missed = max(now - due.next_at.timestamp(), 0) // due.every
+                connection.execute(move_on, [1 + missed, due.id])
                 if not _count(connection, f"tasks WHERE schedule = ? AND {_UNFINISHED}", due.id):
                     _enqueue(connection, new_id(), due, due.id)
 
@@ -221,7 +226,7 @@ class TaskStore:
             connection.execute(statement, parameters)
 
 
-def _enqueue(connection: sqlite3.Connection, id: str, work: Work, schedule: str | None) -> Task:
+def _enqueue(connection: Connection, id: str, work: Work, schedule: str | None) -> Task:
     insert = """INSERT INTO tasks (id, kind, options, local, has_secrets, schedule, created_at)
         VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING *"""
     values = [id, *_columns(work), schedule, time.time()]
@@ -232,7 +237,7 @@ def _columns(work: Work) -> Iterable[object]:
     return work.kind, _json(work.options), work.local, work.has_secrets
 
 
-def _count(connection: sqlite3.Connection, rows: str, *parameters: object) -> int:
+def _count(connection: Connection, rows: str, *parameters: object) -> int:
     count: int = connection.execute(f"SELECT count(*) FROM {rows}", parameters).fetchone()[0]
     return count
 
@@ -241,7 +246,7 @@ def _json(value: Mapping[str, Any] | BaseModel | None) -> bytes:
     return orjson.dumps(value, BaseModel.model_dump, orjson.OPT_SERIALIZE_NUMPY)
 
 
-def _records(record: type[Record], rows: sqlite3.Cursor) -> list[Record]:
+def _records(record: type[Record], rows: Rows) -> list[Record]:
     """Every BLOB holds JSON."""
     names = [name for name, *_ in rows.description]
     parsed = ([orjson.loads(cell) if type(cell) is bytes else cell for cell in row] for row in rows)

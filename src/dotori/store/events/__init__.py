@@ -1,4 +1,4 @@
-"""Events and logged requests, in a file of their own so that they never hold up documents."""
+"""Events and logged requests, in a database of their own so that they never hold up documents."""
 
 from dotori.store.events.requests import RequestLog, Shown
 from dotori.store.events.store import EventStore

@@ -7,7 +7,6 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -108,10 +107,8 @@ class RequestLog:
         where = "timestamp > ?1" if user is None else "timestamp > ?1 AND user = ?2"
         select = f"SELECT * FROM requests WHERE {where} ORDER BY timestamp"
         values = [after] if user is None else [after, user]
-        with (
-            self.events.database.reading() as connection,
-            closing(connection.execute(select, values)) as rows,
-        ):
+        with self.events.database.reading() as connection:
+            rows = connection.stream(select, values)
             for *plain, items, details, visitor, simulated, features in rows:
                 parsed = orjson.loads(items), orjson.loads(details)
                 yield Shown._make([*plain, *parsed, visitor, bool(simulated), features])
@@ -121,7 +118,7 @@ class RequestLog:
         for shown in chain(reversed(list(self._waiting)), reversed(self._writing)):
             if shown.user == user and shown.query == query and not shown.offset:
                 return shown.timestamp
-        if not self.events.path.exists():
+        if not self.events.exists:
             return None
         select = """SELECT max(timestamp) FROM requests
             WHERE "user" = ? AND query = ? AND "offset" = 0"""
@@ -132,11 +129,11 @@ class RequestLog:
     def queries(self, least_users: int, limit: int = 10_000) -> dict[str, int]:
         """Past queries that found something, with how many users made each; most first."""
         self.flush()
-        if not self.events.path.exists():
+        if not self.events.exists:
             return {}
         select = """SELECT query, count(DISTINCT user) AS users FROM requests
             WHERE user IS NOT NULL AND kind = 'search' AND query != '' AND items != '[]'
-            GROUP BY query HAVING users >= ? ORDER BY users DESC, query LIMIT ?"""
+            GROUP BY query HAVING count(DISTINCT user) >= ? ORDER BY users DESC, query LIMIT ?"""
         with self.events.database.reading() as connection:
             return dict(connection.execute(select, [least_users, limit]))
 
@@ -164,13 +161,12 @@ class RequestLog:
                 forgotten = time.time() - ERASURE_SECONDS
                 connection.execute("DELETE FROM erasures WHERE timestamp < ?", [forgotten])
             connection.executemany(
-                "INSERT OR IGNORE INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                f"INSERT INTO requests VALUES ({', '.join('?' * 13)}) ON CONFLICT DO NOTHING",
                 filter(None, (rows[shown.id] for shown in requests)),
             )
-            connection.executemany(
-                "INSERT INTO trials VALUES (?, 1) ON CONFLICT DO UPDATE SET shown = shown + 1",
-                ([shown.trial] for shown in requests if shown.trial),
-            )
+            tried = [[shown.trial] for shown in requests if shown.trial]
+            connection.executemany("INSERT INTO trials VALUES (?, 0) ON CONFLICT DO NOTHING", tried)
+            connection.executemany("UPDATE trials SET shown = shown + 1 WHERE item = ?", tried)
             expired = time.time() - self._keep_seconds
             connection.execute("DELETE FROM requests WHERE timestamp < ?", [expired])
 

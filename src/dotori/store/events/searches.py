@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import closing
 from typing import NamedTuple
 
 from dotori.model.events import CART, CLICK, PURCHASE
@@ -56,11 +55,8 @@ def rows(log: RequestLog, period: Period, with_features: bool) -> Iterator[Row]:
     select = f"""SELECT id, timestamp, "user", visitor, kind, query, strategy, "offset", items,
         details, simulated, {"features" if with_features else "NULL"}
         FROM requests WHERE {_WITHIN} ORDER BY timestamp"""
-    with (
-        log.events.database.reading() as connection,
-        closing(connection.execute(select, period.values)) as found,
-    ):
-        yield from map(Row._make, found)
+    with log.events.database.reading() as connection:
+        yield from map(Row._make, connection.stream(select, period.values))
 
 
 def responses(log: RequestLog, period: Period) -> dict[str, list[Response]]:

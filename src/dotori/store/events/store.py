@@ -1,6 +1,5 @@
-"""The store of events, in SQLite."""
+"""The store of events."""
 
-import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
@@ -13,9 +12,10 @@ from numpy.typing import NDArray
 
 from dotori.model.event_arrays import EventArrays, RatingScale
 from dotori.model.event_settings import EventSettings
-from dotori.store.database import Database
+from dotori.store.database import Database, exists
 from dotori.store.events import reading, writing
 from dotori.store.events.schema import EVENTS_FILE, MIGRATIONS, digest_of, key_of, names_of
+from dotori.store.sql import Connection, upsert
 
 EVENTS_PER_READ = 200_000
 
@@ -43,6 +43,10 @@ class EventStore:
     def database(self) -> Database:
         """Opened on first use, so that a collection that is only searched has no such file."""
         return Database(self.path, MIGRATIONS)
+
+    @property
+    def exists(self) -> bool:
+        return "database" in vars(self) or exists(self.path)
 
     def add(self, batch: writing.Batch) -> int:
         """Store, in one transaction, the events that are not duplicates, and count them."""
@@ -96,10 +100,11 @@ class EventStore:
 
     def export(self, user: str | None = None) -> Iterator[dict[str, Any]]:
         """All events, or one user's, as `track` takes them."""
-        if not self.path.exists():
+        if not self.exists:
             return
+        which = ["TRUE"] if user is None else [_OF_USER, user]
         with self.database.reading() as connection:
-            yield from reading.objects(connection, *(["1"] if user is None else [_OF_USER, user]))
+            yield from reading.objects(connection, *which)
 
     def of_request(self, request_id: str) -> list[dict[str, Any]]:
         with self.database.reading() as connection:
@@ -112,7 +117,7 @@ class EventStore:
             events = writing.remove(connection, _OF_USER, user)
             requests = connection.execute("DELETE FROM requests WHERE user = ?", [user]).rowcount
             erasure = digest_of(user), time.time()
-            connection.execute("INSERT OR REPLACE INTO erasures VALUES (?, ?)", erasure)
+            connection.execute(upsert("erasures", "digest", "timestamp"), erasure)
         with self.database.reading() as connection:
             connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         return events, requests
@@ -130,7 +135,7 @@ class EventStore:
 
     def _resolved(
         self,
-        connection: sqlite3.Connection,
+        connection: Connection,
         columns: dict[str, NDArray[Any]],
         settings: EventSettings,
     ) -> EventArrays:
@@ -150,7 +155,7 @@ class EventStore:
         )
 
     def _as_document_keys(
-        self, connection: sqlite3.Connection, items: NDArray[np.int32]
+        self, connection: Connection, items: NDArray[np.int32]
     ) -> NDArray[np.int32]:
         """A document's key is permanent, so only items that had none are looked up again."""
         known = self._document_keys
@@ -162,7 +167,7 @@ class EventStore:
             known[list(ids)] = [keys.get(id, _OUTSIDE) for id in ids.values()]
         return known[items]
 
-    def _detected_scale(self, connection: sqlite3.Connection) -> RatingScale:
+    def _detected_scale(self, connection: Connection) -> RatingScale:
         version = _version(connection)
         if self._scale is None or self._scale[0] != version:
             counts = connection.execute("SELECT rating, count FROM ratings WHERE count > 0")
@@ -170,5 +175,5 @@ class EventStore:
         return self._scale[1]
 
 
-def _version(connection: sqlite3.Connection) -> Version:
+def _version(connection: Connection) -> Version:
     return Version(*connection.execute("SELECT sequence, revision FROM state").fetchone())

@@ -1,7 +1,5 @@
 """Add events that are new, and remove events for good."""
 
-import math
-import sqlite3
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,9 +8,11 @@ from numpy.typing import NDArray
 
 from dotori.model.events import TYPES, Event
 from dotori.store.events.schema import count_ratings, interned
+from dotori.store.sql import Connection
 
 RETRY_SECONDS = 3_600
 
+_NEVER = 2**62
 _TYPE_CODES = {type: code for code, type in enumerate(TYPES)}
 
 
@@ -26,7 +26,7 @@ class Batch(NamedTuple):
     """Whether such events happened as they arrived, and not at some unknown time before."""
 
 
-def insert(connection: sqlite3.Connection, batch: Batch) -> int:
+def insert(connection: Connection, batch: Batch) -> int:
     """Store the events that are not there yet, and count them."""
     items, users, types, times, *numbers, baskets, contexts, requests, ids = zip(
         *batch.events, strict=True
@@ -56,10 +56,10 @@ def insert(connection: sqlite3.Connection, batch: Batch) -> int:
         unsorted[row] for row in np.lexsort((batch.fingerprints, np.array(user_keys))).tolist()
     ]
     added = connection.executemany(
-        f"""INSERT OR IGNORE INTO events (
+        f"""INSERT INTO events (
             user, fingerprint, sequence, item, type, milliseconds, timed,
             rating, quantity, value, duration, basket, context, request_id, id
-        ) VALUES ({",".join("?" * 15)})""",
+        ) VALUES ({",".join("?" * 15)}) ON CONFLICT DO NOTHING""",
         in_order,
     ).rowcount
     if added:
@@ -68,14 +68,14 @@ def insert(connection: sqlite3.Connection, batch: Batch) -> int:
     return added
 
 
-def _allow_repeats(connection: sqlite3.Connection, batch: Batch, users: list[int]) -> None:
+def _allow_repeats(connection: Connection, batch: Batch, users: list[int]) -> None:
     """With no timestamp, id or basket, only how soon it comes tells a retry from a repeat.
 
     If it has no user or request either, it is far more likely to be another guest's.
     """
     now = round(1_000 * batch.arrived)
     vague = [
-        (user, fingerprint, now - 1_000 * RETRY_SECONDS if user or event.request_id else math.inf)
+        (user, fingerprint, now - 1_000 * RETRY_SECONDS if user or event.request_id else _NEVER)
         for event, user, fingerprint in zip(
             batch.events, users, batch.fingerprints.tolist(), strict=True
         )
@@ -95,7 +95,7 @@ def _allow_repeats(connection: sqlite3.Connection, batch: Batch, users: list[int
     )
 
 
-def remove(connection: sqlite3.Connection, where: str, value: object) -> int:
+def remove(connection: Connection, where: str, value: object) -> int:
     """Delete events, with the users, baskets and contexts that only they named."""
     count_ratings(connection, -1, where, value)
     removed = connection.execute(f"DELETE FROM events WHERE {where}", [value]).rowcount
@@ -106,7 +106,7 @@ def remove(connection: sqlite3.Connection, where: str, value: object) -> int:
         for column in ("basket", "context"):
             connection.execute(
                 f"""DELETE FROM {column}s
-                WHERE key NOT IN (SELECT {column} FROM events WHERE {column})"""
+                WHERE key IN (SELECT key FROM {column}s EXCEPT SELECT {column} FROM events)"""
             )
         connection.execute("UPDATE state SET revision = revision + 1")
     return removed
