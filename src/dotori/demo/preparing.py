@@ -16,6 +16,7 @@ from dotori.demo.shop import stock
 from dotori.demo.shoppers import simulated_events
 from dotori.model.errors import InvalidRequest, NotFound
 from dotori.server.access.owner import publish
+from dotori.store.database import exists
 from dotori.store.documents import STORE_FILE
 from dotori.tasks import TaskListRequest, TaskQueue, TaskRequest
 
@@ -99,7 +100,7 @@ def _existing(source: str) -> Path:
     path = Path(source).expanduser().resolve()
     if not (source and path.exists()):
         raise NotFound(f'There is no file or folder "{source}". A site starts with https://.')
-    if (path / STORE_FILE).exists():
+    if exists(path / STORE_FILE):
         raise InvalidRequest(
             f"{source} is a collection already. Run: dotori publish {source}; dotori serve {source}"
         )

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from zipfile import BadZipFile
 
 import numpy as np
-from filelock import FileLock
 from numpy.typing import NDArray
 
 from dotori.index.embedded import EmbeddedIndex
@@ -16,6 +15,8 @@ from dotori.model.documents import LINKS
 from dotori.model.errors import StorageError
 from dotori.model.protocols import Store
 from dotori.model.signals import LinkRanks
+from dotori.store.locks import lock_of
+from dotori.store.shared import files_of
 
 RANKS_FILE = "pagerank.npz"
 
@@ -36,6 +37,8 @@ class _Saved(NamedTuple):
 class LinkRanker:
     def __init__(self, folder: Path, store: Store, index: EmbeddedIndex) -> None:
         self._path = folder / RANKS_FILE
+        self._files = files_of(folder)
+        self._lock = lock_of(folder, RANKS_FILE)
         self._store = store
         self._index = index
         self._latest = _Saved("", "", NO_RANKS)
@@ -46,6 +49,7 @@ class LinkRanker:
 
     def refresh(self) -> None:
         """Solve again if the links or the trusted seeds have changed, and tell the readers."""
+        self._files.fetch(self._path)
         if LINKS not in self._index.snapshot().fields and not self._path.exists():
             return
         if self._read().state == self._state(self._index.snapshot()):
@@ -56,7 +60,7 @@ class LinkRanker:
             log.warning("PageRank stays as it was until the next write: %s", error)
 
     def _update(self) -> None:
-        with FileLock(f"{self._path}.lock"):
+        with self._lock:
             snapshot, saved = self._index.snapshot(), self._read()
             state = self._state(snapshot)
             sources, targets = snapshot.links()
@@ -78,6 +82,7 @@ class LinkRanker:
         return snapshot.candidates(keys, np.zeros(len(keys))).keys.tolist() if named else []
 
     def _read(self) -> _Saved:
+        self._files.fetch(self._path)
         saved = _Saved("", "", NO_RANKS)
         # A missing or damaged file is as good as none: the next refresh writes it again.
         with (
@@ -97,7 +102,7 @@ class LinkRanker:
         unpublished = self._path.with_suffix(".new")
         with unpublished.open("wb") as file:
             np.savez(file, state=saved.state, graph=saved.graph, **saved.ranks._asdict())
-        unpublished.replace(self._path)
+        self._files.publish(unpublished, self._path)
 
 
 def _digest(sources: NDArray[np.int64], targets: NDArray[np.int64]) -> int:

@@ -67,7 +67,7 @@ class Traffic:
     def __iter__(self) -> Iterator[Impression]:
         log, _ = self._source
         log.flush()
-        if not log.events.path.exists():
+        if not log.events.exists:
             return
         responses = searches.responses(*self._source)
         for row in without_keystrokes(self._of_people(), responses):

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from filelock import FileLock
-
 from dotori.ingest.folders.files import Files
 from dotori.ingest.folders.links import relink
 from dotori.ingest.folders.logs import Logs
@@ -15,9 +13,8 @@ from dotori.ingest.folders.scan import Scan, shown
 from dotori.model.documents import Document
 from dotori.model.errors import InvalidRequest, UnreadableFile
 from dotori.model.protocols import Destination, Progress, silent
+from dotori.store.locks import lock_of
 from dotori.store.sources import Sources
-
-LOCK_FILE = "sources.lock"
 
 
 def load_files(
@@ -28,7 +25,7 @@ def load_files(
     A `base_url` is remembered for later runs, until another is given. "" drops it.
     """
     folder = destination.folder.resolve()
-    with FileLock(folder / LOCK_FILE), closing(Sources(folder)) as sources:
+    with lock_of(folder, "sources"), closing(Sources(folder)) as sources:
         root, scan = _scan(path, folder, progress)
         report = FolderReport(problems=scan.problems)
         names = Names(sources, root, base_url)
