@@ -9,6 +9,7 @@ from dotori.analysis import Word, analyzer_for
 from dotori.collection.embedding import Embedding
 from dotori.collection.parts import Parts, prepared_folder
 from dotori.collection.recommending import Recommending, Tracking
+from dotori.collection.syncing import Syncing
 from dotori.collection.view import View
 from dotori.collection.warmup import warm_up
 from dotori.model.documents import Document, WriteReport, as_id
@@ -51,7 +52,7 @@ def restore(
     return operations.restore(operations.RestoreRequest.of(request), try_out, progress)
 
 
-class Collection(Embedding, Tracking, Recommending):
+class Collection(Embedding, Tracking, Recommending, Syncing):
     """Documents in a folder, searchable at once. Threads and processes may share it."""
 
     def __init__(self, folder: Path, progress: Progress = silent) -> None:

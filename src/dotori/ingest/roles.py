@@ -5,8 +5,8 @@ from typing import Any
 
 from dotori.ingest.headers import Role, likely_named, surely_named
 from dotori.ingest.ids import value_at
-from dotori.ingest.request import LoadRequest
 from dotori.model.errors import InvalidRequest, did_you_mean
+from dotori.model.options import Options
 from dotori.model.protocols import Progress
 from dotori.model.settings import Settings
 from dotori.tables import Table, ignore
@@ -28,11 +28,16 @@ class Roles:
 
 
 def choose_roles(
-    table: Table, request: LoadRequest, settings: Settings, in_use: set[str], progress: Progress
+    table: Table,
+    request: Options,
+    settings: Settings,
+    in_use: set[str],
+    progress: Progress,
+    wanted: tuple[Role, ...] = ROLES,
 ) -> Roles:
     """`in_use` names the fields of the documents that the table will join."""
     roles = Roles()
-    for role in ROLES:
+    for role in wanted:
         setting = f"{role}_field"
         given, stored = getattr(request, setting), getattr(settings, setting)
         if given:

@@ -55,6 +55,10 @@ class CrawlFailed(DotoriError):
     code = "crawl_failed"
 
 
+class SyncFailed(DotoriError):
+    code = "sync_failed"
+
+
 class ExpiredResults(DotoriError):
     code = "expired_results"
 

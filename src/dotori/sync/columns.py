@@ -1,0 +1,102 @@
+"""Find out what a table or a query holds, and which column does what."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, NamedTuple
+from warnings import catch_warnings
+
+from sqlalchemy import Connection, FromClause, false, inspect, literal_column, select, table, text
+from sqlalchemy.exc import SAWarning
+from sqlalchemy.types import TypeEngine
+
+from dotori.ingest.headers import surely_named
+from dotori.model.errors import InvalidRequest, did_you_mean
+from dotori.model.protocols import OnProblem, Progress, silent
+from dotori.sync.request import SyncRequest
+from dotori.sync.source import Source, verbatim
+from dotori.tables import Table
+from dotori.tables.table import Record
+
+
+class Columns(NamedTuple):
+    origin: FromClause
+    kept: list[str]
+    key: list[str]
+    cursor: str | None
+    types: dict[str, TypeEngine[Any]]
+    """As a table declares them. A query has none."""
+
+
+class Header(Table):
+    """Names with no records, from which to choose a title, a URL and an image."""
+
+    def __init__(self, name: str, columns: list[str]) -> None:
+        super().__init__(name)
+        self.columns = columns
+
+    def records(
+        self, on_problem: OnProblem, progress: Progress = silent, verbatim: Collection[str] = ()
+    ) -> Iterator[Record]:
+        return iter(())
+
+
+def describe(source: Source, request: SyncRequest) -> Columns:
+    origin: FromClause
+    with source.connection() as connection:
+        if request.table:
+            origin, types, primary_key = _table(connection, request.table)
+            names = list(types)
+        else:
+            # The line break ends a last comment, which would swallow the closing bracket.
+            query = verbatim(str(request.query).strip().rstrip(";")) + "\n"
+            origin, types, primary_key = text(query).columns().subquery("source"), {}, []
+            nothing = select(literal_column("*")).select_from(origin).where(false())
+            names = list(connection.execute(nothing).keys())
+    subject = f'The table "{request.table}"' if request.table else "The query"
+    for name in names:
+        # SQLite would call a second "id" "id:1".
+        if names.count(name) > 1 or (request.query and f"{name}:1" in names):
+            raise InvalidRequest(f'{subject} has two columns "{name}". Rename one with AS.')
+
+    def required(name: str) -> str:
+        if found := _find(name, names):
+            return found
+        hint = did_you_mean(name, names) or f" It has: {', '.join(names[:30])}."
+        raise InvalidRequest(f'{subject} has no column "{name}".{hint}')
+
+    key = list(map(required, request.id_field)) or primary_key or _named_as_id(names)
+    if not key:
+        raise InvalidRequest(
+            f'{subject} has no primary key or "id" column. Name the ids with --id-field.'
+        )
+    kept = list(dict.fromkeys(map(required, request.columns))) or names
+    return Columns(origin, kept, key, request.cursor and required(request.cursor), types)
+
+
+def _table(
+    connection: Connection, full_name: str
+) -> tuple[FromClause, dict[str, TypeEngine[Any]], list[str]]:
+    inspector = inspect(connection)
+    before_dot, _, name = full_name.rpartition(".")
+    schema = before_dot or None
+    if schema and schema not in inspector.get_schema_names():
+        schema, name = None, full_name
+    if not inspector.has_table(name, schema):
+        known = inspector.get_table_names(schema) + inspector.get_view_names(schema)
+        hint = did_you_mean(name, known) or f" It has: {', '.join(known[:30]) or 'none'}."
+        raise InvalidRequest(f'The database has no table "{full_name}".{hint}')
+    with catch_warnings(action="ignore", category=SAWarning):
+        # SQLAlchemy warns of each type that it does not know, such as `point`.
+        types = {column["name"]: column["type"] for column in inspector.get_columns(name, schema)}
+    primary_key = inspector.get_pk_constraint(name, schema)["constrained_columns"]
+    return table(name, schema=schema), types, primary_key
+
+
+def _find(name: str, names: Sequence[str]) -> str | None:
+    if name in names:
+        return name
+    return next((other for other in names if other.casefold() == name.casefold()), None)
+
+
+def _named_as_id(names: Sequence[str]) -> list[str]:
+    name = _find("id", names) or _find("_id", names)
+    return [name] if name else surely_named("id", names[:1])

@@ -1,0 +1,1 @@
+"""What is particular to PostgreSQL: logical replication, and times that Python lacks."""

@@ -1,0 +1,60 @@
+"""Make one pass over a source, or one after another."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from threading import Event
+
+from dotori.model.errors import InvalidRequest, SyncFailed
+from dotori.model.protocols import Destination, Progress
+from dotori.store.syncs import SyncStore
+from dotori.sync.address import Address
+from dotori.sync.managing import exclusively
+from dotori.sync.passing import Sync, survey
+from dotori.sync.report import SyncReport
+from dotori.sync.request import SyncRequest
+from dotori.sync.source import Source, Unreachable
+
+LONGEST_PAUSE = 30
+
+log = logging.getLogger(__name__)
+
+
+def check(url: str, request: SyncRequest) -> None:
+    """Raise what a first pass would, if the source cannot be read as asked."""
+    with closing(Source(Address(url))) as source:
+        survey(source, request)
+
+
+def passes(
+    destination: Destination, url: str, request: SyncRequest, progress: Progress, stop: Event | None
+) -> Iterator[SyncReport]:
+    """Report each pass. A sync that follows goes on until `stop` is set, and outlasts failures."""
+    stop = stop or Event()
+    with (
+        closing(Source(Address(url))) as source,
+        exclusively(destination.folder, request.label),
+        closing(SyncStore(destination.folder)) as store,
+    ):
+        sync = Sync(destination, store, source, request, progress)
+        has_passed = False
+        failures = 0
+        while True:
+            started = time.monotonic()
+            try:
+                report = sync.run()
+            except (SyncFailed, InvalidRequest) as error:
+                # What has never worked is likely to be a mistake, which waiting will not mend.
+                is_outage = isinstance(error, Unreachable) and sync.has_ever_passed
+                if not (request.follow and (has_passed or is_outage)):
+                    raise
+                pause = min(request.interval * 2 ** min(failures, 20), LONGEST_PAUSE)
+                failures += 1
+                log.warning("%s Trying again in %.3g s.", error, pause)
+            else:
+                yield report
+                has_passed, failures = True, 0
+                pause = request.interval - (time.monotonic() - started)
+            if not request.follow or stop.wait(max(pause, 0)):
+                return
