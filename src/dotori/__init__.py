@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from dotori.client import RemoteCollection, connect
     from dotori.collection import Collection, open, restore
     from dotori.experiments.files import analyze_experiment
     from dotori.graph import Graph
@@ -15,8 +16,10 @@ __all__ = [
     "Collection",
     "DotoriError",
     "Graph",
+    "RemoteCollection",
     "analyze_experiment",
     "compare_proportions",
+    "connect",
     "open",
     "restore",
     "sample_size",
@@ -27,8 +30,10 @@ _HOMES = {
     "Collection": "dotori.collection",
     "DotoriError": "dotori.model.errors",
     "Graph": "dotori.graph",
+    "RemoteCollection": "dotori.client",
     "analyze_experiment": "dotori.experiments.files",
     "compare_proportions": "dotori.stats.differences",
+    "connect": "dotori.client",
     "open": "dotori.collection",
     "restore": "dotori.collection",
     "sample_size": "dotori.stats.power",

@@ -42,7 +42,7 @@ class Searchable(Protocol):
 def evaluate(
     collection: Searchable, request: EvaluationRequest, progress: Progress = silent
 ) -> EvaluationReport:
-    queries, qrels = _load(request)
+    queries, qrels = read_both(request)
     judged = {id: text for id, text in queries.items() if id in qrels}
     _check(judged, queries, qrels)
     tuned = _tune(collection, judged, qrels, request.k[0], progress) if request.tune else None
@@ -85,7 +85,7 @@ def _tune(
     return weight
 
 
-def _load(request: EvaluationRequest) -> tuple[dict[str, str], Qrels]:
+def read_both(request: EvaluationRequest) -> tuple[dict[str, str], Qrels]:
     queries, qrels = request.queries, request.qrels
     queries = read_queries(queries) if isinstance(queries, Path) else queries
     qrels = read_qrels(qrels) if isinstance(qrels, Path) else qrels

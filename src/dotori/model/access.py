@@ -13,6 +13,9 @@ Action = Literal["search", "suggest", "recommend", "events", "read", "write", "m
 PUBLIC_ACTIONS: tuple[Action, ...] = ("search", "suggest", "recommend", "events")
 """The actions that keep to a forced filter and visible fields."""
 
+VIEW_HEADER = "Dotori-View"
+"""Narrows one request. It is a JSON array of objects with a `filter` and `fields`."""
+
 
 def _split(value: Any) -> Any:
     return [part.strip() for part in value.split(",")] if isinstance(value, str) else value

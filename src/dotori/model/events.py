@@ -25,6 +25,9 @@ TYPES: tuple[EventType, ...] = get_args(EventType)
 """A type is stored as its place here, so new ones go at the end."""
 VIEW, CLICK, CART, PURCHASE, RATE, DISLIKE, RETURN = range(len(TYPES))
 
+MAX_LIVE_EVENTS = 1_000
+"""A call with more is a log: its events did not all happen just now."""
+EXAMPLES_PER_CAUSE = 5
 MAX_CONTEXT_BYTES = 2_048
 MAX_NUMBER = 1e15
 MAX_SECONDS_AHEAD = 366 * SECONDS_PER_DAY
@@ -90,6 +93,11 @@ class TrackReport:
     fields: dict[str, str] = field(default_factory=dict)
     """For a file, the column that took each role."""
     notes: list[str] = field(default_factory=list)
+
+    def skip(self, cause: str, problem: Problem) -> None:
+        self.skipped[cause] = self.skipped.get(cause, 0) + 1
+        if self.skipped[cause] <= EXAMPLES_PER_CAUSE:
+            self.problems.append(problem)
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self) | {"problems": [problem._asdict() for problem in self.problems]}

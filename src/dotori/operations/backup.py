@@ -43,7 +43,7 @@ def backup(folder: Path, request: BackupRequest, progress: Progress = silent) ->
     """Readers and writers carry on meanwhile. The file gets its name only when it is whole."""
     target = request.target or folder / BACKUPS_FOLDER
     with explained(f"{target} cannot be written"), FileLock(folder / LOCK_FILE):
-        path = _dated_path(folder, target) if _is_folder(target) else _named_path(target, request)
+        path = _dated_path(folder, target) if is_folder(target) else named_path(target, request)
         # Collections of one name may share a target folder, and must not share this one.
         own_name = f".dotori-backup-{xxh3_64_hexdigest(os.fsencode(folder.resolve()))}"
         with scratch(path.parent / own_name) as work, snapshot(folder, work, progress) as files:
@@ -64,7 +64,7 @@ def backups_in(folder: Path, target: Path | None = None) -> list[Path]:
     return sorted((path for path in paths if dated.fullmatch(path.name)), reverse=True)
 
 
-def _is_folder(target: Path) -> bool:
+def is_folder(target: Path) -> bool:
     return target.is_dir() or not (target.suffix.lower() == ".zip" or target.exists())
 
 
@@ -73,7 +73,7 @@ def _dated_path(folder: Path, target: Path) -> Path:
     return target / f"{_name(folder)}-{moment}Z.zip"
 
 
-def _named_path(target: Path, request: BackupRequest) -> Path:
+def named_path(target: Path, request: BackupRequest) -> Path:
     if request.keep:
         raise InvalidRequest(f"--keep needs a folder of backups, and {target} names a file.")
     if target.exists() and not target.is_file():

@@ -11,13 +11,18 @@ import anyio
 import orjson
 from fastapi import Request
 
-from dotori.model.errors import LimitExceeded, StorageError
+from dotori.model.errors import InvalidRequest, LimitExceeded, StorageError
 from dotori.server.errors import BodyTooLarge, InvalidJson, UnsupportedMediaType
 from dotori.server.state import worker_of
 
 MAX_PUBLIC_MB = 1
 MAX_JSON_MB = 64
 MAX_NESTING = 64
+MAX_FILE_NAME_BYTES = 255
+
+_BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+FILE_BODY = {"requestBody": {"required": True, "content": _BYTES}}
+"""The `openapi_extra` of a route that takes a file."""
 
 # What curl, and a browser's sendBeacon, call JSON unless they are told otherwise.
 _UNSPECIFIC_TYPES = ("", "application/x-www-form-urlencoded", "text/plain")
@@ -57,6 +62,14 @@ def _nests_too_deep(value: Any) -> bool:
             return False
         level = [x for nest in nests for x in (nest.values() if isinstance(nest, dict) else nest)]
     return True
+
+
+def check_file(request: Request, file_name: str) -> None:
+    if media_type(request).startswith("multipart/"):
+        raise UnsupportedMediaType("Send the file itself as the body, as curl -T FILE does.")
+    is_plain = file_name.strip(". ") and file_name.isprintable() and not set(file_name) & set("\\:")
+    if not is_plain or len(file_name.encode()) > MAX_FILE_NAME_BYTES:
+        raise InvalidRequest("End the URL with a plain file name, such as products.csv.")
 
 
 @asynccontextmanager

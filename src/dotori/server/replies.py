@@ -1,17 +1,40 @@
 """Replies in JSON."""
 
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import orjson
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, StreamingResponse
 from pydantic import BaseModel
+
+CHUNK_BYTES = 2**16
+
+_OPTIONS = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
 
 
 class JsonReply(JSONResponse):
     """A route that returns one of these skips FastAPI's slow, recursive conversion."""
 
     def render(self, content: Any) -> bytes:
-        return orjson.dumps(content, _plain, orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS)
+        return orjson.dumps(content, _plain, _OPTIONS)
+
+
+class JsonLinesReply(StreamingResponse):
+    media_type = "application/x-ndjson"
+
+    def __init__(self, records: Iterable[Mapping[str, Any]], status_code: int = 200) -> None:
+        super().__init__(_chunks(records), status_code)
+
+
+def _chunks(records: Iterable[Mapping[str, Any]]) -> Iterator[bytes]:
+    """Each chunk costs a trip to another thread, which is too much for one line."""
+    chunk = bytearray()
+    for record in records:
+        chunk += orjson.dumps(record, _plain, _OPTIONS | orjson.OPT_APPEND_NEWLINE)
+        if len(chunk) >= CHUNK_BYTES:
+            yield bytes(chunk)
+            chunk.clear()
+    yield bytes(chunk)
 
 
 def _plain(value: Any) -> Any:

@@ -50,6 +50,13 @@ def load_file(collection: Collection, request: LoadRequest) -> dict[str, Any]:
     return reply
 
 
+def track_file(collection: Collection, path: Path, options: dict[str, Any]) -> dict[str, Any]:
+    with _named_as_sent(path):
+        report = collection.track(path, **options)
+    reply: dict[str, Any] = _without_folder(report.to_dict(), path)
+    return reply
+
+
 def _load_as_one_document(collection: Collection, path: Path) -> SourceReport:
     from dotori.ingest.folders.kinds import extract, kind_of, read_content
 

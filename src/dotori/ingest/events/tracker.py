@@ -9,16 +9,20 @@ from typing import Any
 from dotori.ingest.events.fingerprints import Fingerprints
 from dotori.model.errors import InvalidRequest, Problem
 from dotori.model.event_settings import EventSettings
-from dotori.model.events import Event, InvalidEvent, RejectedEvents, TrackReport, checked_event
+from dotori.model.events import (
+    MAX_LIVE_EVENTS,
+    Event,
+    InvalidEvent,
+    RejectedEvents,
+    TrackReport,
+    checked_event,
+)
 from dotori.model.given import is_frame, several
 from dotori.model.protocols import OnProblem, Progress, Store
 from dotori.model.retrieval import Snapshot
 from dotori.store.events import Batch, EventStore
 
 BATCH_EVENTS = 200_000
-MAX_LIVE_EVENTS = 1_000
-"""A call with more is a log: its events did not all happen just now."""
-EXAMPLES_PER_CAUSE = 5
 EXPIRY_SECONDS = 3_600
 
 
@@ -104,10 +108,7 @@ class _Intake:
         return self._report
 
     def skip(self, cause: str, problem: Problem) -> None:
-        skipped = self._report.skipped
-        skipped[cause] = skipped.get(cause, 0) + 1
-        if skipped[cause] <= EXAMPLES_PER_CAUSE:
-            self._report.problems.append(problem)
+        self._report.skip(cause, problem)
         if self._on_problem:
             self._on_problem(problem)
 

@@ -2,18 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Annotated, Any, Concatenate, ParamSpec, TypeVar
 
+from pydantic import Field
 from starlette.requests import HTTPConnection
 
 from dotori.collection import Collection
 from dotori.collection.view import View
-from dotori.model.access import Grant
+from dotori.model.access import VIEW_HEADER, Grant
 from dotori.model.errors import LimitExceeded
 from dotori.model.options import Options
 from dotori.model.requests import SearchRequest
 from dotori.server.access.tokens import Claims
 from dotori.server.access.visitors import is_bot, visitor_of
+from dotori.server.bodies import parse_json
 from dotori.server.errors import Forbidden
 from dotori.server.state import Served, Worker
 from dotori.server.writer import Write
@@ -55,7 +57,7 @@ class Caller:
     @property
     def view(self) -> View:
         view = self.collection.view()
-        for scope in (self.grant, self.claims):
+        for scope in (self.grant, self.claims, *self._asked_scopes()):
             if scope and (scope.filter is not None or scope.fields is not None):
                 view = view.view(filter=scope.filter, fields=scope.fields)
         return view
@@ -96,6 +98,23 @@ class Caller:
             Write(self.name, change, arguments, options)
         )
         return outcome
+
+    def _asked_scopes(self) -> list["_Scope"]:
+        if (asked := self.connection.headers.get(VIEW_HEADER)) is None:
+            return []
+        # A view's filter may read any field, which would reveal those hidden from this caller.
+        if self.is_public or (self.grant and self.grant.fields is not None):
+            raise Forbidden("Only a secret key that sees every field may make a view.")
+        return _View.of({VIEW_HEADER: parse_json(asked, VIEW_HEADER)}).scopes
+
+
+class _Scope(Options):
+    filter: str | None = None
+    fields: list[str] | None = None
+
+
+class _View(Options):
+    scopes: Annotated[list[_Scope], Field(alias=VIEW_HEADER, max_length=32)]
 
 
 def _check_public_limits(given: dict[str, Any]) -> None:

@@ -66,7 +66,7 @@ def get_collection(caller: Reader) -> Summary:
 @router.get("/{name}/fields")
 def list_fields(caller: Reader) -> Fields:
     """The dotted names of the fields that documents have."""
-    return Fields(fields=caller.collection.fields)
+    return Fields(fields=caller.view.fields)
 
 
 @router.get("/{name}/settings")

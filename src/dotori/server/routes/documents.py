@@ -8,19 +8,18 @@ from starlette.convertors import PathConvertor, register_url_convertor
 
 from dotori.collection import Collection
 from dotori.ingest import LoadRequest
-from dotori.model.errors import InvalidRequest, NotFound
+from dotori.model.errors import NotFound
 from dotori.model.options import Options
 from dotori.server import uploads
 from dotori.server.access.caller import Caller
 from dotori.server.access.guards import may
-from dotori.server.bodies import MAX_JSON_MB, media_type, spooled
+from dotori.server.bodies import FILE_BODY, MAX_JSON_MB, check_file, media_type, spooled
 from dotori.server.errors import Problem, UnsupportedMediaType
 from dotori.server.queries import from_query, query_parameters
 from dotori.server.replies import JsonReply
 from dotori.server.routing import new_router
 
 JSON_LINES = ("application/x-ndjson", "application/jsonl", "application/x-jsonlines")
-MAX_FILE_NAME_BYTES = 255
 
 
 class _AnyText(PathConvertor):
@@ -70,7 +69,6 @@ _ARRAY = {
     "examples": [[{"id": "1", "title": "도토리"}]],
 }
 _DOCUMENTS = _body({"application/json": _ARRAY, JSON_LINES[0]: {"type": "string"}})
-_FILE = _body({"application/octet-stream": {"type": "string", "format": "binary"}})
 
 
 @router.post("/documents", response_model=Written, openapi_extra=_DOCUMENTS)
@@ -115,15 +113,11 @@ async def delete_document(caller: Writer, id: str) -> Deleted:
 @router.put(
     "/files/{file_name}",
     response_model=dict[str, Any],
-    openapi_extra=_FILE | query_parameters(LoadRequest, leave_out=["source", "base_url"]),
+    openapi_extra=FILE_BODY | query_parameters(LoadRequest, leave_out=["source", "base_url"]),
 )
 async def load_file(caller: Writer, file_name: str, request: Request) -> JsonReply:
     """Add the rows of a table (CSV, Excel, JSON, Parquet), or any other file as one document."""
-    if media_type(request).startswith("multipart/"):
-        raise UnsupportedMediaType("Send the file itself as the body, as curl -T FILE does.")
-    is_plain = file_name.strip(". ") and file_name.isprintable() and not set(file_name) & set("\\:")
-    if not is_plain or len(file_name.encode()) > MAX_FILE_NAME_BYTES:
-        raise InvalidRequest("End the URL with a plain file name, such as products.csv.")
+    check_file(request, file_name)
     options = from_query(LoadRequest, request, source=file_name)
     async with spooled(request, file_name) as path:
         located = options.model_copy(update={"source": (path,)})

@@ -4,18 +4,21 @@ import time
 from collections.abc import Iterator
 from typing import Annotated, Any
 
-from fastapi import Body
+from fastapi import Body, Request
 from pydantic import BaseModel
 from starlette.concurrency import run_in_threadpool
 
 from dotori.collection import Collection
 from dotori.collection.recommending import readable_ids
+from dotori.ingest.events.files import TrackRequest
 from dotori.model.errors import LimitExceeded, Problem
 from dotori.model.events import InvalidEvent, RejectedEvents, checked_event
 from dotori.model.values import SECONDS_PER_DAY
-from dotori.server import errors
+from dotori.server import errors, uploads
 from dotori.server.access.caller import Caller
 from dotori.server.access.guards import may
+from dotori.server.bodies import FILE_BODY, check_file, spooled
+from dotori.server.queries import from_query, query_parameters
 from dotori.server.replies import JsonReply
 from dotori.server.routing import new_router
 
@@ -31,6 +34,10 @@ _EXAMPLE = [{"user": "u1", "item": "1", "type": "click"}]
 class Tracked(BaseModel):
     tracked: int
     duplicates: int
+    expired: int
+    guests: int
+    returns: int
+    outside_catalogue: int
     problems: list[errors.Problem]
 
 
@@ -48,6 +55,23 @@ async def track(
     events = events if isinstance(events, list) else [events]
     refused = await run_in_threadpool(_vouch_for, caller, events) if caller.is_public else {}
     return JsonReply(await caller.write(_track, events, refused))
+
+
+@router.put(
+    "/events/{file_name}",
+    response_model=dict[str, Any],
+    openapi_extra=FILE_BODY | query_parameters(TrackRequest),
+)
+async def track_file(
+    caller: Annotated[Caller, may("events")], file_name: str, request: Request
+) -> JsonReply:
+    """Record a log, such as an export of orders. Only a secret key may."""
+    if caller.is_public:
+        raise errors.Forbidden("Only a secret key may send a file of events.")
+    check_file(request, file_name)
+    options = from_query(TrackRequest, request).model_dump(exclude_unset=True)
+    async with spooled(request, file_name) as path:
+        return JsonReply(await caller.write(uploads.track_file, path, options))
 
 
 @router.get("/users/{user:path}", response_model=dict[str, Any])
@@ -106,4 +130,4 @@ def _track(collection: Collection, events: list[Any], refused: dict[int, str]) -
     if problems and len(problems) == len(events):
         raise RejectedEvents(problems, accepted=0)
     described = [errors.Problem(**problem._asdict()) for problem in problems]
-    return Tracked(tracked=report.tracked, duplicates=report.duplicates, problems=described)
+    return Tracked.model_validate(report.to_dict() | {"problems": described})

@@ -1,17 +1,17 @@
 """Take a collection's backups, documents and events out of the server."""
 
-from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Annotated, Any
+from typing import Annotated
 
-from fastapi.responses import FileResponse, StreamingResponse
+from fastapi.responses import FileResponse
 from pydantic import BaseModel
 
 from dotori.model.errors import NotFound
-from dotori.operations import backups_in, json_lines
+from dotori.operations import backups_in
 from dotori.server.access.caller import Caller
 from dotori.server.access.guards import may
+from dotori.server.replies import JsonLinesReply
 from dotori.server.routing import new_router
 
 router = new_router("Operations")
@@ -19,8 +19,6 @@ router = new_router("Operations")
 # A backup holds the keys' signing secrets.
 Admin = Annotated[Caller, may("admin")]
 Reader = Annotated[Caller, may("read")]
-
-CHUNK_BYTES = 2**16
 
 
 class Backup(BaseModel):
@@ -35,10 +33,6 @@ class Backups(BaseModel):
 
 class ZipReply(FileResponse):
     media_type = "application/zip"
-
-
-class JsonLinesReply(StreamingResponse):
-    media_type = "application/x-ndjson"
 
 
 @router.get("/backups")
@@ -64,21 +58,10 @@ def download_backup(caller: Admin, file: str) -> ZipReply:
 @router.get("/export/documents", response_class=JsonLinesReply)
 def export_documents(caller: Reader) -> JsonLinesReply:
     """Every document as of one moment, a line each."""
-    return JsonLinesReply(_chunks(caller.collection))
+    return JsonLinesReply(caller.collection)
 
 
 @router.get("/export/events", response_class=JsonLinesReply)
-def export_events(caller: Reader) -> JsonLinesReply:
-    """Every event in the order of arrival, a line each."""
-    return JsonLinesReply(_chunks(caller.collection.events()))
-
-
-def _chunks(records: Iterable[Mapping[str, Any]]) -> Iterator[bytes]:
-    """Each chunk costs a trip to another thread, which is too much for one line."""
-    chunk = bytearray()
-    for line in json_lines(records):
-        chunk += line
-        if len(chunk) >= CHUNK_BYTES:
-            yield bytes(chunk)
-            chunk.clear()
-    yield bytes(chunk)
+def export_events(caller: Reader, user: str | None = None) -> JsonLinesReply:
+    """Every event, or one user's, in the order of arrival, a line each."""
+    return JsonLinesReply(caller.collection.events(user))
