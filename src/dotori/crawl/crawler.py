@@ -7,7 +7,7 @@ from contextlib import aclosing, closing, contextmanager
 from pathlib import Path
 
 import orjson
-from filelock import FileLock, Timeout
+from filelock import Timeout
 from xxhash import xxh3_64_hexdigest
 
 from dotori.crawl.batches import Batches
@@ -21,14 +21,17 @@ from dotori.crawl.network import Connections, Network
 from dotori.crawl.report import CrawlReport
 from dotori.crawl.request import CrawlRequest
 from dotori.crawl.robots import Robots
+from dotori.crawl.sharing import SharedCrawl
 from dotori.crawl.sitemaps import Sitemaps
+from dotori.crawl.team import Leader
 from dotori.crawl.visiting import Visitor
 from dotori.crawl.walk import Walk
 from dotori.model.errors import CrawlFailed
 from dotori.model.protocols import Destination, Progress, silent
+from dotori.store.cluster import is_clustered
 from dotori.store.frontier import Frontier
-
-LOCK_FILE = "crawl.lock"
+from dotori.store.locks import Lock, is_lost, lock_of
+from dotori.store.visits import Visits
 
 
 def crawl(
@@ -43,11 +46,18 @@ def crawl(
     Whatever stops it, the same request resumes it. `progress` may be called from another thread.
     """
     name = orjson.dumps([sorted(request.urls), request.include, request.exclude, request.max_depth])
-    with (
-        _only_crawl(destination.folder),
-        closing(Frontier(destination.folder, xxh3_64_hexdigest(name))) as frontier,
-    ):
-        return _Crawl(destination, request, progress, frontier).run(network or Network())
+    folder, reach = destination.folder, network or Network()
+
+    def lead(request: CrawlRequest, visits: Visits | None = None) -> CrawlReport:
+        with (
+            _only_crawl(folder) as lock,
+            closing(Frontier(folder, xxh3_64_hexdigest(name))) as frontier,
+        ):
+            return _Crawl(destination, request, progress, frontier, lock, visits).run(reach)
+
+    if is_clustered(folder):
+        return SharedCrawl(destination, request, reach).join(lead, progress)
+    return lead(request)
 
 
 class _Crawl:
@@ -57,16 +67,22 @@ class _Crawl:
         request: CrawlRequest,
         progress: Progress,
         frontier: Frontier,
+        lock: Lock,
+        visits: Visits | None,
     ) -> None:
         self._destination = destination
         self._request = request
         self._progress = progress
         self._frontier = frontier
+        self._lock = lock
+        self._visits = visits
         self._position: tuple[int, int | None] = (0, None)
         self._warnings: list[str] = []
 
     def run(self, network: Network) -> CrawlReport:
         started = time.monotonic()
+        if self._visits:
+            self._visits.clear()
         if not self._request.resume:
             self._frontier.end()
         resumed = bool(self._frontier.done())
@@ -111,11 +127,16 @@ class _Crawl:
             entrance = Entrance(request, visitor, robots, frontier)
             opening = await entrance.open()
             self._warnings += opening.warnings
-            walk = Walk(request, entrance, opening, visitor, frontier, batches, self._advance)
-            await walk.run(Sitemaps(fetcher, robots, self._warnings.append))
+            leader = self._visits and Leader(self._visits, visitor.visit, fetcher, robots)
+            visit = (leader or visitor).visit
+            walk = Walk(request, entrance, opening, visit, frontier, batches, self._advance)
+            walking = walk.run(Sitemaps(fetcher, robots, self._warnings.append))
+            await (leader.during(walking) if leader else walking)
             return walk.findings
 
     def _advance(self, done: int, total: int | None) -> None:
+        if is_lost(self._lock):
+            raise CrawlFailed("The crawl lost touch with the store. The next run will resume.")
         self._position = done, total
         self._progress("Crawling", done, total)
 
@@ -132,10 +153,11 @@ class _Crawl:
 
 
 @contextmanager
-def _only_crawl(folder: Path) -> Iterator[None]:
+def _only_crawl(folder: Path) -> Iterator[Lock]:
+    lock = lock_of(folder, "crawl")
     try:
-        lock = FileLock(folder / LOCK_FILE).acquire(blocking=False)
+        held = lock.acquire(blocking=False)
     except Timeout:
         raise CrawlFailed(f"Another crawl is writing to {folder}. Wait until it ends.") from None
-    with lock:
-        yield
+    with held:
+        yield lock

@@ -1,6 +1,8 @@
 """What can come of asking for one address."""
 
-from typing import NamedTuple
+from typing import NamedTuple, get_args
+
+import orjson
 
 from dotori.model.documents import Document
 from dotori.store.frontier import Change, Page
@@ -50,3 +52,20 @@ Outcome = Read | Redirect | Gone | Barred | Unusable | Failed
 
 LOGIN = Failed("a login is needed")
 NOINDEX = Barred("noindex")
+
+_KINDS = {kind.__name__: kind for kind in get_args(Outcome)}
+
+
+def packed(outcome: Outcome) -> bytes:
+    """For another machine. Each tuple becomes a list that starts with the name of its kind."""
+    return orjson.dumps(outcome, default=lambda value: [type(value).__name__, *value])
+
+
+def unpacked(body: bytes) -> Outcome:
+    name, *fields = orjson.loads(body)
+    if name == Read.__name__:
+        page, change, document, unwanted = fields
+        reason = unwanted and _KINDS[unwanted[0]](*unwanted[1:])
+        return Read(Page(*page[1:]), change, document, reason)
+    outcome: Outcome = _KINDS[name](*fields)
+    return outcome

@@ -1,6 +1,7 @@
 """Ask for one address, if robots.txt allows it, and compare the answer with what is stored."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 from dotori.crawl.fetching import Fetcher, Reply
@@ -25,6 +26,8 @@ from dotori.store.frontier import Frontier, Page
 
 PARSERS = 2
 """Threads. One slow page does not hold up the others, and more would only contend for the GIL."""
+
+Visit = Callable[[str, int], Awaitable[Outcome]]
 
 
 class Visitor:

@@ -12,7 +12,7 @@ from dotori.crawl.request import CrawlRequest
 from dotori.crawl.schedule import Entry
 from dotori.crawl.sitemaps import Sitemaps
 from dotori.crawl.urls import site_of
-from dotori.crawl.visiting import Visitor
+from dotori.crawl.visiting import Visit
 from dotori.store.frontier import Frontier
 
 DOUBTS_IN_A_ROW = 10
@@ -26,7 +26,7 @@ class Walk:
         request: CrawlRequest,
         entrance: Entrance,
         opening: Opening,
-        visitor: Visitor,
+        visit: Visit,
         frontier: Frontier,
         batches: Batches,
         advance: Callable[[int, int], None],
@@ -35,7 +35,7 @@ class Walk:
         self._request = request
         self._entrance = entrance
         self._opening = opening
-        self._visitor = visitor
+        self._visit_anew = visit
         self._frontier = frontier
         self._batches = batches
         self._advance = advance
@@ -95,7 +95,7 @@ class Walk:
 
     async def _visit(self, entry: Entry) -> Outcome:
         outcome = self._opening.outcomes.pop(entry.url, None)
-        return outcome or await self._visitor.visit(entry.url, entry.depth)
+        return outcome or await self._visit_anew(entry.url, entry.depth)
 
     async def _accept(self, entry: Entry, outcome: Outcome) -> None:
         self._schedule.finish(entry)

@@ -14,7 +14,7 @@ class Lock(Protocol):
 
     @property
     def is_locked(self) -> bool:
-        """Whether it is held here. A machine that is cut off from the store loses it."""
+        """Whether it is held here."""
 
     def acquire(self, *, blocking: bool = True) -> AbstractContextManager[Any]:
         """Raises `filelock.Timeout` if it may not block. The result releases it on exit."""
@@ -32,3 +32,8 @@ def lock_of(folder: Path, name: str) -> Lock:
 
         return AdvisoryLock(cluster, name)
     return FileLock(folder / f"{name}.lock")
+
+
+def is_lost(lock: Lock) -> bool:
+    """Of a lock that was taken, from any thread. A machine that is cut off loses its locks."""
+    return not isinstance(lock, FileLock) and not lock.is_locked
