@@ -11,7 +11,7 @@ def folder(request, tmp_path):
     (path := tmp_path / "collection").mkdir()
     if request.param == "postgres":
         url = request.getfixturevalue("postgres_url")
-        cluster.create(path, cluster.Cluster(name="shop", store=url))
+        cluster.create(path, cluster.Cluster(name="shop", store=url, index=()))
     return path
 
 

@@ -1,6 +1,5 @@
 """Copies of trained versions that experiments serve, out of reach of pruning and rollbacks."""
 
-import shutil
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any, Generic
@@ -19,13 +18,14 @@ class HeldModels(Generic[Model]):
     def __init__(self, collection: Path, kind: Kind[Any] = RECOMMENDER) -> None:
         self._kind = kind
         self._versions = Versions(collection, kind)
+        self._files = self._versions.files
         self._folder = self._versions.folder / HELD_FOLDER
 
     def live_number(self) -> int | None:
         return next(reversed(_kept(self._versions)), None)
 
     def models(self, number: int) -> LiveModels[Model]:
-        return LiveModels(self._folder / str(number), self._kind)
+        return LiveModels(self._folder / str(number), self._kind, self._files)
 
     def hold(self, number: int) -> None:
         if self.models(number).current():
@@ -47,12 +47,12 @@ class HeldModels(Generic[Model]):
                 _copy(copy, copy.manifest().versions[-1], self._versions)
 
     def release_all_but(self, numbers: Collection[int | None]) -> None:
-        for copy in self._folder.glob("*"):
+        for copy in self._files.entries(self._folder):
             if copy.name not in map(str, numbers):
-                shutil.rmtree(copy, ignore_errors=True)
+                self._files.remove(copy)
 
     def _copy_of(self, number: int) -> Versions[Model]:
-        return Versions(self._folder / str(number), self._kind)
+        return Versions(self._folder / str(number), self._kind, self._files)
 
 
 def _kept(versions: Versions[Model]) -> dict[int, Version]:

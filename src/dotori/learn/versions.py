@@ -4,22 +4,26 @@ import logging
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from threading import Lock
 from typing import Any, Generic, NamedTuple
 
 import orjson
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from dotori.index.manifest import read_manifest_bytes
 from dotori.index.segments.file import ArrayFile, DamagedIndex, FileEntry, write_file
 from dotori.learn.kinds import Kind, Model
 from dotori.model.errors import InvalidRequest, NotFound, StorageError
+from dotori.store.locks import lock_of
+from dotori.store.shared import Files, files_of
 
 MANIFEST_FILE = "manifest.json"
 SUFFIX = "model"
 KEPT_VERSIONS = 3
+POLL_SECONDS = 1.0
+"""How soon a machine of a cluster learns of what another has promoted."""
 
 FORMAT = 2
 """Raise this when a model's fields, or the meaning of a feature, change."""
@@ -49,9 +53,10 @@ class Manifest(NamedTuple):
 
 
 class Versions(Generic[Model]):
-    def __init__(self, collection: Path, kind: Kind[Model]) -> None:
+    def __init__(self, collection: Path, kind: Kind[Model], files: Files | None = None) -> None:
         self.folder = collection / kind.folder
         self.kind = kind
+        self.files = files or files_of(collection)
         self._collection = collection
 
     @contextmanager
@@ -59,7 +64,7 @@ class Versions(Generic[Model]):
         """Hold this through training or a rollback. Requests go on meanwhile."""
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-            with FileLock(self.folder / "training.lock", timeout=0):
+            with lock_of(self._collection, f"{self.kind.folder}/training").acquire(blocking=False):
                 yield
         except Timeout:
             raise InvalidRequest(
@@ -72,6 +77,7 @@ class Versions(Generic[Model]):
 
     def manifest(self) -> Manifest:
         """Empty if it is damaged."""
+        self.files.fetch(self.folder / MANIFEST_FILE)
         try:
             return Manifest.parse(read_manifest_bytes(str(self.folder / MANIFEST_FILE)))
         except DamagedIndex:
@@ -86,6 +92,7 @@ class Versions(Generic[Model]):
         facts |= {"promoted": time.time(), "report": report}
         last, versions = self.manifest()
         new = Version(last + 1, write_file(self.folder, SUFFIX, facts, arrays))
+        self.files.publish(self.folder / new.file.name, self.folder / new.file.name)
         self._publish(Manifest(new.number, (*versions, new)[-KEPT_VERSIONS:]))
         return new.number
 
@@ -122,6 +129,7 @@ class Versions(Generic[Model]):
         return facts["promoted"], facts["report"]
 
     def _open(self, version: Version) -> ArrayFile:
+        self.files.fetch(self.folder / version.file.name)
         file = ArrayFile(self.folder, version.file)
         if file.facts["format"] != FORMAT:
             raise DamagedIndex("another version of Dotori wrote them")
@@ -133,25 +141,28 @@ class Versions(Generic[Model]):
             file.write(orjson.dumps(manifest, default=list))
             file.flush()
             os.fsync(file.fileno())
-        unpublished.replace(self.folder / MANIFEST_FILE)
+        self.files.publish(unpublished, self.folder / MANIFEST_FILE)
         kept = {version.file.name for version in manifest.versions}
-        for path in self.folder.glob(f"*.{SUFFIX}"):
-            if path.name not in kept:
-                with suppress(PermissionError):  # Windows keeps a file that is still mapped.
-                    path.unlink()
+        for path in self.files.entries(self.folder):
+            if path.suffix == f".{SUFFIX}" and path.name not in kept:
+                self.files.remove(path)
 
 
 class LiveModels(Generic[Model]):
     """Follows promotions and rollbacks, whichever process makes them."""
 
-    def __init__(self, collection: Path, kind: Kind[Model]) -> None:
-        self._versions = Versions(collection, kind)
+    def __init__(self, collection: Path, kind: Kind[Model], files: Files | None = None) -> None:
+        self._versions = Versions(collection, kind, files)
         self._path = str(self._versions.folder / MANIFEST_FILE)
         self._loaded: tuple[bytes, Model | None] = b"", None
         self._loading = Lock()
+        self._poll_at = 0.0
 
     def current(self) -> Model | None:
         """None if nothing is trained, or if its file is unusable."""
+        if time.monotonic() >= self._poll_at:
+            self._versions.files.fetch(Path(self._path))
+            self._poll_at = time.monotonic() + POLL_SECONDS
         if read_manifest_bytes(self._path) != self._loaded[0]:
             with self._loading:
                 while (content := read_manifest_bytes(self._path)) != self._loaded[0]:
@@ -159,6 +170,7 @@ class LiveModels(Generic[Model]):
         return self._loaded[1]
 
     def _load(self, content: bytes) -> Model | None:
+        self._versions.files.prune(self._versions.folder)
         try:
             versions = Manifest.parse(content).versions
             return self._versions.load(versions[-1]) if versions else None

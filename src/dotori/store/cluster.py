@@ -23,8 +23,8 @@ class Cluster(Options):
     """The collection's name in PostgreSQL and in Solr."""
     store: str
     """PostgreSQL's URL."""
-    index: tuple[str, ...] = ()
-    """The URLs of Solr's nodes. With none, each machine keeps an index of its own."""
+    index: tuple[str, ...]
+    """The URLs of Solr's nodes. With none, the index is in the folder, and only it may be used."""
     shards: Annotated[int, Field(ge=1)] | None = None
     replicas: Annotated[int, Field(ge=1)] | None = None
 
@@ -78,7 +78,7 @@ def cluster_of(folder: Path) -> Cluster | None:
 
 def point(folder: Path, cluster: Cluster) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    text = cluster.model_dump_json(indent=2, exclude_defaults=True)
+    text = cluster.model_dump_json(indent=2, exclude_none=True)
     (folder / CLUSTER_FILE).write_text(f"{text}\n", "utf-8")
 
 

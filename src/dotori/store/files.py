@@ -2,7 +2,6 @@
 
 import os
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from secrets import token_hex
@@ -13,6 +12,8 @@ from dotori.store.shared import Files
 from dotori.store.sql import Connection
 
 PART_BYTES = 2**18
+DRAFT_SECONDS = 3_600
+"""A younger file that is not shared may be about to be published."""
 
 MIGRATIONS = [
     [
@@ -24,6 +25,7 @@ MIGRATIONS = [
     ]
 ]
 
+_PARTS = "SELECT stamp, content FROM shared_files WHERE name = ? ORDER BY part"
 # "0" is the character after "/".
 _BELOW = "name > ?1 || '/' AND name < ?1 || '0'"
 
@@ -44,17 +46,37 @@ class SharedFiles(Files):
         with self._database.reading() as connection:
             row = connection.execute(lookup, [name]).fetchone()
             if row is None:
-                super().remove(path)
+                path.unlink(missing_ok=True)
             elif row[0] != _stamp_of(path):
                 download(connection, name, path)
 
     def fetch_below(self, folder: Path) -> None:
-        for path in self._below(folder):
-            self.fetch(path)
+        for path, stamp in self._below(folder).items():
+            if stamp != _stamp_of(path):
+                self.fetch(path)
 
-    def list(self, folder: Path) -> list[Path]:
-        below = {folder / path.relative_to(folder).parts[0] for path in self._below(folder)}
-        return sorted(below.union(super().list(folder)))
+    def read(self, path: Path) -> bytes:
+        with self._database.reading() as connection:
+            if not (parts := connection.execute(_PARTS, [self._name(path)]).fetchall()):
+                raise FileNotFoundError(path)
+            return b"".join(content for _, content in parts)
+
+    def evict(self, path: Path) -> None:
+        super().remove(path)
+
+    def prune(self, folder: Path) -> None:
+        shared = self._below(folder)
+        for path in set(folder.rglob("*")).difference(shared):
+            with suppress(OSError):
+                if path.stat().st_mtime < time.time() - DRAFT_SECONDS:
+                    path.unlink()
+
+    def entries(self, folder: Path) -> dict[Path, float]:
+        changes = super().entries(folder)
+        for path, stamp in self._below(folder).items():
+            entry = folder / path.relative_to(folder).parts[0]
+            changes[entry] = max(changes.get(entry, 0), stamp / 1e9)
+        return changes
 
     def remove(self, path: Path) -> None:
         with self._database.writing() as connection:
@@ -62,18 +84,18 @@ class SharedFiles(Files):
             connection.execute(delete, [self._name(path)])
         super().remove(path)
 
-    def _below(self, folder: Path) -> Iterator[Path]:
+    def _below(self, folder: Path) -> dict[Path, int]:
         with self._database.reading() as connection:
-            names = names_below(connection, self._name(folder))
-        return (self._folder / name for name in names)
+            stamps = stamps_below(connection, self._name(folder))
+        return {self._folder / name: stamp for name, stamp in stamps.items()}
 
     def _name(self, path: Path) -> str:
         return path.relative_to(self._folder).as_posix()
 
 
-def names_below(connection: Connection, folder: str) -> list[str]:
-    query = f"SELECT name FROM shared_files WHERE {_BELOW} AND part = 0"
-    return [name for (name,) in connection.execute(query, [folder])]
+def stamps_below(connection: Connection, folder: str) -> dict[str, int]:
+    query = f"SELECT name, stamp FROM shared_files WHERE {_BELOW} AND part = 0"
+    return dict(connection.execute(query, [folder]))
 
 
 def upload(connection: Connection, name: str, path: Path) -> int:
@@ -89,12 +111,11 @@ def upload(connection: Connection, name: str, path: Path) -> int:
 
 def download(connection: Connection, name: str, path: Path) -> None:
     """Other processes may be at it too, so each writes under a name of its own."""
-    query = "SELECT stamp, content FROM shared_files WHERE name = ? ORDER BY part"
     draft, stamp = path.with_name(f".{token_hex(8)}.part"), None
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("wb") as file:
-            for row in connection.stream(query, [name]):
+            for row in connection.stream(_PARTS, [name]):
                 stamp, content = row
                 file.write(content)
             file.flush()

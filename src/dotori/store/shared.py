@@ -25,9 +25,23 @@ class Files:
     def fetch_below(self, folder: Path) -> None:
         """Fetch all the files in a folder, at any depth."""
 
-    def list(self, folder: Path) -> list[Path]:
-        """The files and folders in a folder, whether or not they have been fetched."""
-        return sorted(folder.glob("*"))
+    def read(self, path: Path) -> bytes:
+        """A small file's content, of which no copy is left behind."""
+        return path.read_bytes()
+
+    def evict(self, path: Path) -> None:
+        """Give up this machine's copy of a file or a folder, if it can be fetched again."""
+
+    def prune(self, folder: Path) -> None:
+        """Give up this machine's copies of the files in a folder that others have removed."""
+
+    def entries(self, folder: Path) -> dict[Path, float]:
+        """The files and folders in a folder, fetched or not, each with its latest change."""
+        changes = {}
+        for entry in folder.glob("*"):
+            with suppress(FileNotFoundError):
+                changes[entry] = max(path.stat().st_mtime for path in [entry, *entry.rglob("*")])
+        return changes
 
     def remove(self, path: Path) -> None:
         """Remove a file or a folder, if it can be. Windows keeps a file that is still mapped."""

@@ -1,12 +1,11 @@
 """What a task needs that is not in its row: an uploaded file, or secret options.
 
-They lie outside the database, so that no listing or backup holds them, and go when the task ends.
+They are files, so that no listing or backup holds them, and go when the task ends.
 """
 
-import shutil
+import re
 import time
 from collections.abc import Collection, Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +13,7 @@ import orjson
 
 from dotori.model.errors import NotFound
 from dotori.operations.disk import durable, explained, sync_folder
+from dotori.store.shared import files_of
 from dotori.store.tasks import Task
 
 TASKS_FOLDER = "tasks"
@@ -26,6 +26,7 @@ ABANDONED_SECONDS = 86_400
 class Attachments:
     def __init__(self, collection: Path) -> None:
         self._folder = collection / TASKS_FOLDER
+        self._files = files_of(collection)
 
     def save_secrets(self, id: str, options: dict[str, Any]) -> None:
         self._save(self._folder / id / SECRETS_FILE, [orjson.dumps(options)])
@@ -37,13 +38,22 @@ class Attachments:
     def upload_folder(self, id: str) -> Path:
         return self._folder / id / UPLOAD_FOLDER
 
+    def fetch(self, id: str) -> None:
+        """On a cluster, another machine may have saved them."""
+        self._folder.mkdir(mode=0o700, exist_ok=True)
+        self._files.fetch_below(self._folder / id)
+
+    def evict(self, id: str) -> None:
+        """On a cluster, leave no copy on a machine that may never learn of the task's end."""
+        self._files.evict(self._folder / id)
+
     def options_of(self, task: Task) -> dict[str, Any]:
         """With the secrets in place of their masks."""
         if not task.has_secrets:
             return task.options
         try:
             secrets = self._folder / (task.schedule or task.id) / SECRETS_FILE
-            return dict(orjson.loads(secrets.read_bytes()))
+            return dict(orjson.loads(self._files.read(secrets)))
         except FileNotFoundError:
             raise NotFound(
                 "The task's secret options are gone, since backups leave them out. "
@@ -51,15 +61,14 @@ class Attachments:
             ) from None
 
     def discard(self, id: str) -> None:
-        shutil.rmtree(self._folder / id, ignore_errors=True)
+        self._files.remove(self._folder / id)
 
     def sweep(self, in_use: Collection[str]) -> None:
         """Discard what crashes left. A recent folder may be an upload that has no task yet."""
-        for folder in self._folder.glob("[0-9a-f]" * 12):
-            with suppress(FileNotFoundError):
-                changed = max(path.stat().st_mtime for path in [folder, *folder.rglob("*")])
-                if folder.name not in in_use and changed < time.time() - ABANDONED_SECONDS:
-                    self.discard(folder.name)
+        for folder, changed in self._files.entries(self._folder).items():
+            is_unused = re.fullmatch("[0-9a-f]{12}", folder.name) and folder.name not in in_use
+            if is_unused and changed < time.time() - ABANDONED_SECONDS:
+                self.discard(folder.name)
 
     def _save(self, path: Path, content: Iterable[bytes]) -> None:
         with explained(f"{self._folder} cannot be written"):
@@ -67,6 +76,7 @@ class Attachments:
             path.parent.mkdir(parents=True)
             with durable(path) as file:
                 file.writelines(content)
+            self._files.publish(path, path)
             for folder in path.parents:
                 if folder.is_relative_to(self._folder.parent):
                     sync_folder(folder)

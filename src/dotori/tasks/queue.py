@@ -95,3 +95,4 @@ class TaskQueue:
         except BaseException:
             self._attachments.discard(id)
             raise
+        self._attachments.evict(id)

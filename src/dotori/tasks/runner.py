@@ -3,16 +3,17 @@
 import logging
 import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
+from dotori.store.cluster import is_clustered
+from dotori.store.locks import lock_of
 from dotori.store.tasks import Task, TaskError, TaskStore
 from dotori.tasks.attachments import Attachments
 from dotori.tasks.child import Child
-
-LOCK_FILE = "tasks.lock"
 
 POLL_SECONDS = 0.1
 RETRY_SECONDS = 5.0
@@ -30,8 +31,9 @@ class Runner:
         self._allow_private = allow_private
         self._store = TaskStore(self._folder)
         self._attachments = Attachments(self._folder)
-        self._lead = FileLock(self._folder / LOCK_FILE, thread_local=False)
+        self._lead = lock_of(self._folder, "tasks")
         self._child: Child | None = None
+        self._helper: Child | None = None
         self._tidy_at = 0.0
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="dotori-tasks", daemon=True)
@@ -44,30 +46,53 @@ class Runner:
         """A task that is under way goes back to the head of the queue."""
         self._stopping.set()
         self._thread.join()
-        try:
-            if self._child:
-                self._child.close()
-                self._store.interrupt(self._child.task.id, crashed=False)
-        finally:
-            self._lead.release()
-            self._store.close()
+        self._store.close()
 
     def _run(self) -> None:
         pause = 0.0
         while not self._stopping.wait(pause):
             try:
-                self._step()
-                pause = POLL_SECONDS
-            except Timeout:
-                pause = 5 * POLL_SECONDS
+                leads = self._take_lead()
+                self._help(None if leads else self._crawl_under_way())
+                if leads:
+                    self._step()
+                pause = POLL_SECONDS if leads else 5 * POLL_SECONDS
             except Exception:
                 # A full disk, for one, must not end the runner for good.
                 log.exception("The tasks of %s cannot run for now.", self._folder.name)
                 pause = RETRY_SECONDS
+        try:
+            self._help(None)
+            if self._child:
+                self._child.close()
+                if self._lead.is_locked:
+                    self._store.interrupt(self._child.task.id, crashed=False)
+        finally:
+            self._lead.release()
+
+    def _take_lead(self) -> bool:
+        if not self._lead.is_locked:
+            # On a cluster the lead can be lost, and then the task is another machine's.
+            if self._child:
+                self._child.close()
+                self._child = None
+            self._lead.release()
+            with suppress(Timeout):
+                self._lead.acquire(blocking=False)
+        return self._lead.is_locked
+
+    def _crawl_under_way(self) -> Task | None:
+        active = self._store.active() if is_clustered(self._folder) else []
+        return next((task for task in active if task.kind == "crawl"), None)
+
+    def _help(self, crawl: Task | None) -> None:
+        if self._helper and not (crawl and crawl.id == self._helper.task.id):
+            self._helper.close()
+            self._helper = None
+        if crawl and not self._helper:
+            self._helper = Child(self._folder, crawl, self._allow_private, helps=True)
 
     def _step(self) -> None:
-        if not self._lead.is_locked:
-            self._lead.acquire(blocking=False)
         self._store.enqueue_due(time.time())
         if self._child:
             self._watch(self._child)

@@ -5,52 +5,64 @@ import os
 import signal
 import sys
 import threading
+import time
 from contextlib import chdir, suppress
 from pathlib import Path
 from typing import Any, Self
 
 import orjson
-from filelock import FileLock
 from pydantic import BaseModel
 
 import dotori
 from dotori.model.errors import DotoriError, StorageError
 from dotori.model.protocols import Progress
+from dotori.store.locks import Lock, is_lost, lock_of
 from dotori.store.tasks import Task, TaskError, TaskProgress, TaskStore
 from dotori.tasks.attachments import Attachments
 from dotori.tasks.kinds import Job, kind_named
 
-LOCK_FILE = "tasks.worker.lock"
 REPORT_SECONDS = 0.5
 INTERRUPTED = 130
 
 log = logging.getLogger("dotori")
 
 
-def main() -> None:
-    folder, id, network = Path(sys.argv[1]), sys.argv[2], sys.argv[3]
+def begin() -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     # The library's warnings are in the reports too, and would break up the server's JSON log.
     log.setLevel(logging.ERROR)
-    store = TaskStore(folder)
-    # The worker of a killed server may take a moment to notice.
-    with FileLock(folder / LOCK_FILE):
-        task = store.get(id)
-        if task is None or task.status != "running":
-            # Opening indexes whatever an attempt that was cut short had stored.
-            dotori.open(folder, create=False).close()
-            return
-        try:
-            signal.signal(signal.SIGTERM, signal.default_int_handler)
-            _attempt(folder, task, store, allow_private=network == "private")
-        except KeyboardInterrupt:
-            sys.exit(INTERRUPTED)
-        finally:
-            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
+def main() -> None:
+    begin()
+    folder, id, network = Path(sys.argv[1]), sys.argv[2], sys.argv[3]
+    store, lock = TaskStore(folder), lock_of(folder, "tasks.worker")
+    # The worker of a killed server may take a moment to notice. The lock ends with this process.
+    lock.acquire()
+    threading.Thread(target=_end_without, args=[lock], daemon=True).start()
+    task = store.get(id)
+    if task is None or task.status != "running":
+        # Opening indexes whatever an attempt that was cut short had stored.
+        dotori.open(folder, create=False).close()
+        return
+    try:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        _attempt(folder, task, store, allow_private=network == "private")
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 def _end_with_parent() -> None:
     os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
+
+
+def _end_without(lock: Lock) -> None:
+    """Another machine is about to run the task again, and the two must not overlap."""
+    while not is_lost(lock):
+        time.sleep(REPORT_SECONDS)
     os._exit(1)
 
 
@@ -74,6 +86,8 @@ def _run(folder: Path, task: Task, progress: Progress, allow_private: bool) -> A
     # From beside an upload, messages name it as its sender did.
     uploads = attachments.upload_folder(task.id)
     is_upload = task.kind == "load" and not task.local
+    if is_upload:
+        attachments.fetch(task.id)
     if is_upload and not uploads.is_dir():
         raise StorageError("The uploaded file is gone, since backups leave it out. Send it again.")
     with (

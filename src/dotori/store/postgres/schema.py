@@ -109,7 +109,11 @@ class PostgresDatabase:
     def _migrate(self, migrations: Sequence[Migration]) -> None:
         name, newest = self._name, len(migrations)
         with self.reading() as connection:
-            connection.execute("INSERT INTO formats VALUES (?) ON CONFLICT DO NOTHING", [name])
+            connection.execute(
+                """INSERT INTO formats SELECT ?, 0, coalesce(max(frozen), 0) FROM formats
+                ON CONFLICT DO NOTHING""",
+                [name],
+            )
         with self.writing() as connection:
             for migration in migrations[self._version(connection, newest) :]:
                 for statement in migration:
