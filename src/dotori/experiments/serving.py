@@ -33,13 +33,15 @@ class Running(NamedTuple):
         plan, user = self.experiment.plan, request.user
         if user is None or not self._covers(request) or not takes_part(self.experiment, user):
             return None
-        started = time.perf_counter()
+        started, is_logged = time.perf_counter(), request.log
+        if not is_logged:  # An arm hands its entry back, whatever then becomes of it.
+            request = request.model_copy(update={"log": True})
         if plan.interleave:
             results, shown, noted = self._interleaved(snapshot, request, scope, user)
         else:
             noted = {"arm": (arm := arm_of(plan, user))}
             results, shown = self.arms[arm](snapshot, request, scope)
-        if isinstance(request, SearchRequest) and not request.log:
+        if not is_logged:
             return results
         if request.limit:  # A request for facets alone shows no ranking.
             took = round(1_000 * (time.perf_counter() - started), 3)

@@ -35,6 +35,8 @@ class RecommendRequest(ListRequest):
         None
     )
     strategy: str = "default"
+    log: bool = True
+    """Off, the list is only a preview: it is not logged, and tries out no new item."""
 
 
 class SimilarRequest(ListRequest):

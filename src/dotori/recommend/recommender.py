@@ -50,6 +50,7 @@ class Recommender:
         listing = Listing(self.knowledge(snapshot), request, scope, self._store)
         visitor = self._visitor(listing, listing.keys_of(request.history))
         source = Personal(listing.known, request, visitor, listing.alike).source(scope.visible)
+        is_shown = is_shown and request.log
         explores = is_shown and request.strategy == "default"
         hits = listing.hits(
             source, visitor, self._running_trials(listing.known) if explores else None

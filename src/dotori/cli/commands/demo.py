@@ -1,6 +1,7 @@
 """dotori demo: from nothing to a search page, in one command."""
 
 import logging
+import os
 from typing import TYPE_CHECKING, Annotated
 from urllib.parse import quote
 
@@ -21,9 +22,10 @@ def command(
     ] = None,
     port: Annotated[int | None, typer.Option(help="8000 unless set; 0 picks a free one.")] = None,
 ) -> None:
-    """Serve a search page for a sample shop, or for your own site or files."""
+    """Serve a search page and the console for a sample shop, or for your own site or files."""
     from dotori.demo import folder_for, prepare
-    from dotori.server.running import serve
+    from dotori.server.running import ADMIN_KEY_VARIABLE, serve
+    from dotori.store.keys import new_secret
 
     folder = folder_for(source)
     warn("Indexing your documents ..." if source else "Stocking an invented shop ...")
@@ -31,11 +33,15 @@ def command(
         prepare(collection, source)
         size = len(collection)
 
+    # The console's link carries an admin key that lasts for this run. The user's own stays unsaid.
+    key = None if os.environ.get(ADMIN_KEY_VARIABLE, "").strip() else new_secret("admin")
+    if key:
+        os.environ[ADMIN_KEY_VARIABLE] = key
+
     def announce(listening: "Listening") -> None:
         say(f"The collection is in {folder}, with {size:,} document{'s' * (size != 1)}.")
-        if listening.new_admin_key:
-            say(f"Admin key, shown only this once: {listening.new_admin_key}")
         say(f"\n  Search page:    {listening.url}/collections/{quote(folder.name)}/page")
+        say(f"  Console:        {listening.url}/console{f'#key={key}' if key else ''}")
         say(f"  API reference:  {listening.url}/docs\n")
         say("Press Ctrl+C to stop.")
 

@@ -39,7 +39,7 @@ def command(
     ] = False,
     access_log: Annotated[bool, typer.Option(help="Log each request.")] = True,
 ) -> None:
-    """Serve collections over HTTP, with a search page for each."""
+    """Serve collections over HTTP, with a console, and a search page for each."""
     from dotori.server.running import serve
 
     options = given(
@@ -60,4 +60,4 @@ def _announce(listening: "Listening") -> None:
     if listening.new_admin_key:
         say(f"Admin key, shown only this once: {listening.new_admin_key}")
     say(f"Serving {', '.join(listening.names)} at {listening.url}")
-    say(f"The API is described at {listening.url}/docs")
+    say(f"The console is at {listening.url}/console, and the API reference at {listening.url}/docs")

@@ -1,1 +1,1 @@
-"""The search page: its template, its scripts and styles, and the layout that suits a collection."""
+"""The search page and the console: their templates, scripts and styles, and the layout."""

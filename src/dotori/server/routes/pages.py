@@ -1,4 +1,4 @@
-"""The search page, and all that it loads. The page is an empty shell, filled through the API."""
+"""The search page, the console, and all that they load. The API fills their empty shells."""
 
 import re
 from pathlib import Path
@@ -83,7 +83,14 @@ def home(request: Request) -> Response:
     return HTMLResponse(html, headers=_PAGE_HEADERS)
 
 
-@router.get("/assets/{file}", dependencies=[ANYONE], include_in_schema=False)
+@router.get("/console", dependencies=[ANYONE], include_in_schema=False)
+def console(request: Request) -> Response:
+    """It names no collection, and shows nothing until it is given the admin key."""
+    html = _templates.get_template("console.html").render(lang=_language(request))
+    return HTMLResponse(html, headers=_PAGE_HEADERS)
+
+
+@router.get("/assets/{file:path}", dependencies=[ANYONE], include_in_schema=False)
 async def asset(request: Request, file: str) -> Response:
     response = await _assets.get_response(file, request.scope)
     response.headers.update(_ASSET_HEADERS)

@@ -4,9 +4,9 @@
 export const MATCHING = { match: "all", relax: true };
 
 export class Refusal extends Error {
-  constructor(status, message) {
+  constructor(status, message, code) {
     super(message);
-    this.status = status;
+    Object.assign(this, { status, code });
   }
 }
 
@@ -17,21 +17,23 @@ export class Api {
     this.key = key;
   }
 
-  get(route) {
-    return this.#send(route, {});
+  get(route, options) {
+    return this.send("GET", route, undefined, options);
   }
 
   post(route, body, options) {
-    // With no Content-Type this is text/plain, which spares another site a preflight request.
-    return this.#send(route, { method: "POST", body: JSON.stringify(body), ...options });
+    return this.send("POST", route, body, options);
   }
 
-  async #send(route, options) {
+  /** The body is a file, or else a value to send as JSON. */
+  async send(method, route, value, options) {
+    // With no Content-Type this is text/plain, which spares another site a preflight request.
+    const body = value instanceof Blob ? value : JSON.stringify(value);
     const headers = this.key ? { Authorization: `Bearer ${this.key}` } : {};
-    const reply = await fetch(new URL(route, this.base), { headers, ...options });
-    if (reply.ok) return reply.json();
-    const body = await reply.json().catch(() => null);
-    throw new Refusal(reply.status, body?.error?.message ?? reply.statusText);
+    const reply = await fetch(new URL(route, this.base), { method, headers, body, ...options });
+    if (reply.ok) return reply.status === 204 ? null : reply.json();
+    const { error } = (await reply.json().catch(() => null)) ?? {};
+    throw new Refusal(reply.status, error?.message ?? reply.statusText, error?.code);
   }
 }
 

@@ -1,8 +1,13 @@
 // Building elements. No string is ever parsed as HTML, so a document's text stays text.
 
 /** An element. Attributes and children that are null, undefined or false are left out. */
-export function h(tag, attributes = {}, ...children) {
-  const element = document.createElement(tag);
+export const h = (tag, ...parts) => build(document.createElement(tag), ...parts);
+
+/** The same, inside a drawing. */
+export const svg = (tag, ...parts) =>
+  build(document.createElementNS("http://www.w3.org/2000/svg", tag), ...parts);
+
+function build(element, attributes = {}, ...children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (isPresent(value)) element.setAttribute(name, value === true ? "" : value);

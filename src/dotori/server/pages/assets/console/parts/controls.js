@@ -1,0 +1,85 @@
+// Inputs, and buttons and forms that call the API.
+
+import { fill, h } from "../../dom.js";
+import { say } from "../language.js";
+import { toast } from "./overlays.js";
+import { reasonOf } from "./region.js";
+
+/** Each choice is a value, or a value and its label. */
+const pairs = (choices) =>
+  choices.map((choice) => (Array.isArray(choice) ? choice : [choice, choice]));
+
+export function select(choices, chosen, onChange, attributes = {}) {
+  const options = pairs(choices).map(([value, label]) =>
+    h("option", { value, selected: String(value) === String(chosen) }, label),
+  );
+  return h(
+    "select",
+    { ...attributes, onchange: ({ target }) => onChange?.(target.value) },
+    options,
+  );
+}
+
+let groups = 0;
+
+/** A few choices side by side. They are radio buttons, so the arrow keys work. */
+export function segments(label, choices, chosen, onChange, name = `group-${groups++}`) {
+  const segment = ([value, text]) => {
+    const input = { type: "radio", name, value, checked: value === chosen };
+    return h("label", {}, h("input", { ...input, onchange: () => onChange?.(value) }), text);
+  };
+  const group = { class: "segments", role: "radiogroup", "aria-label": label };
+  return h("div", group, pairs(choices).map(segment));
+}
+
+export const input = (name, value, attributes = {}) =>
+  h("input", { name, value, autocomplete: "off", ...attributes });
+
+export const numberInput = (name, value, attributes = {}) =>
+  input(name, value, { type: "number", step: "any", ...attributes });
+
+export const checkbox = (name, checked, label, value) =>
+  h("label", { class: "check" }, h("input", { type: "checkbox", name, checked, value }), label);
+
+export const labelled = (label, control, hint) =>
+  h("label", { class: "labelled" }, h("span", {}, label), control, hint && h("small", {}, hint));
+
+/** "a, b" as a list. */
+export const listed = (text) =>
+  text
+    .split(",")
+    .map((part) => part.trim())
+    .filter(Boolean);
+
+/** A button that does some work, and tells of a failure. */
+export function action(label, work, attributes = {}) {
+  const onclick = ({ currentTarget }) =>
+    once(currentTarget, work, (error) => toast(reasonOf(error), { isBad: true }));
+  return h("button", { type: "button", ...attributes, onclick }, label);
+}
+
+/** `submit` is given the form's data. A refusal is shown in the form, which keeps what was typed. */
+export function form(fields, submit, { button = say("Save", "저장"), beside, ...attributes } = {}) {
+  const problem = h("p", { role: "alert" });
+  const sender = h("button", { class: "primary" }, button);
+  const onsubmit = (event) => {
+    event.preventDefault();
+    fill(problem);
+    const work = async () => {
+      await submit(new FormData(event.target), event.target);
+      event.target.classList.remove("touched");
+    };
+    once(sender, work, (error) => fill(problem, reasonOf(error)));
+  };
+  const oninput = ({ currentTarget }) => currentTarget.classList.add("touched");
+  const footer = h("div", { class: "row" }, sender, beside);
+  return h("form", { class: "form", ...attributes, onsubmit, oninput }, fields, problem, footer);
+}
+
+/** A second press does nothing. The button is not disabled, since that would lose the focus. */
+async function once(button, work, fail) {
+  if (button.ariaDisabled === "true") return;
+  button.ariaDisabled = "true";
+  await Promise.resolve().then(work).catch(fail);
+  button.ariaDisabled = null;
+}

@@ -1,0 +1,77 @@
+// A part of a screen that comes from the API, with its loading and error states.
+
+import { Latest } from "../../api.js";
+import { fill, h } from "../../dom.js";
+import { say } from "../language.js";
+
+const POLL_MS = 1_000;
+const FOCUSABLE = "a[href], button, input, select, textarea, summary, [tabindex]";
+
+/**
+ * An element that shows `draw(await load())`, and again at each `element.reload()`.
+ * While `isLive(data)` holds and the element is on the page, it reloads by itself.
+ */
+export function region(load, draw, isLive = () => false) {
+  const element = h("div", { class: "region" });
+  const latest = new Latest();
+  let timer;
+
+  const run = (unlessSameAs) => {
+    clearTimeout(timer);
+    const succeed = (data) => {
+      const live = isLive(data) && JSON.stringify(data);
+      if (live !== unlessSameAs) show(draw(data));
+      if (live) timer = setTimeout(() => poll(live), POLL_MS);
+    };
+    const fail = (error) => show(failure(error, element.reload));
+    return latest.run(load, succeed, fail);
+  };
+  const poll = (shown) => {
+    if (element.isConnected)
+      document.hidden ? (timer = setTimeout(poll, POLL_MS, shown)) : run(shown);
+  };
+  const show = (content) => {
+    keepingFocus(element, () => fill(element, content));
+    element.ariaBusy = "false";
+  };
+
+  element.reload = () => {
+    element.ariaBusy = "true";
+    return run();
+  };
+  element.reload();
+  return element;
+}
+
+/** Whatever takes the place of the focused control gets the focus. */
+export function keepingFocus(element, redraw) {
+  const place = [...element.querySelectorAll(FOCUSABLE)].indexOf(document.activeElement);
+  redraw();
+  const controls = [...element.querySelectorAll(FOCUSABLE)];
+  if (place >= 0) (controls[place] ?? controls.at(-1))?.focus({ preventScroll: true });
+}
+
+export function failure(error, retry) {
+  return h(
+    "div",
+    { class: "message failure", role: "alert" },
+    h("h2", {}, say("This could not be shown", "불러오지 못했습니다")),
+    h("p", {}, reasonOf(error)),
+    h("button", { onclick: retry }, say("Try again", "다시 시도")),
+  );
+}
+
+/** The server's messages name the cause and the way out, in English. */
+export function reasonOf(error) {
+  if (error.status === 401) {
+    return say(
+      "The key no longer works. Sign in again.",
+      "키가 더 이상 유효하지 않습니다. 다시 로그인하세요.",
+    );
+  }
+  if (error.status) return h("span", { lang: "en" }, error.message);
+  if (error instanceof TypeError && /fetch|load failed/i.test(error.message)) {
+    return say("The server cannot be reached.", "서버에 연결할 수 없습니다.");
+  }
+  return error.message;
+}

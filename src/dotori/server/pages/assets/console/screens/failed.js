@@ -1,0 +1,105 @@
+// The searches that led nowhere, and the synonyms that would mend them.
+
+import { h } from "../../dom.js";
+import { address } from "../address.js";
+import { counted, percent, say, whole } from "../language.js";
+import { action } from "../parts/controls.js";
+import { badge, card, chip, columns, empty, faint, row, table } from "../parts/layout.js";
+import { toast } from "../parts/overlays.js";
+import { region } from "../parts/region.js";
+import { overPeriod, queryColumn } from "./period.js";
+
+export const failed = {
+  id: "failed",
+  title: say("Failed queries", "실패한 검색어"),
+  purpose: say(
+    "Searches that found nothing or got no click, and what people typed next.",
+    "결과가 없거나 클릭되지 않은 검색어와, 사람들이 그다음에 입력한 말입니다.",
+  ),
+  icon: "M8.5 14a5.5 5.5 0 1 0 0-11 5.5 5.5 0 0 0 0 11zM12.5 12.5 17 17M6.5 6.5l4 4m0-4-4 4",
+
+  show: (workspace, parameters) => [
+    proposals(workspace),
+    overPeriod(workspace, parameters, failures),
+  ],
+};
+
+function proposals({ api }) {
+  const decide = async (verdict, { words }) => {
+    await api.post(`synonyms/${verdict}`, { words });
+    if (verdict === "accept") {
+      const link = h(
+        "a",
+        { href: address("playground", { q: words[0] }) },
+        say("Try it", "검색해 보기"),
+      );
+      toast(
+        say(`Now synonyms: ${words.join(", ")}`, `동의어로 추가했습니다: ${words.join(", ")}`),
+        { link },
+      );
+    }
+    await list.reload();
+  };
+  const pair = ({ words, simulated }) =>
+    row(chip(words[0]), "=", chip(words[1]), simulated && badge(say("Simulated", "모의")));
+  const choices = (proposal) =>
+    row(
+      action(say("Accept", "수락"), () => decide("accept", proposal), { class: "primary" }),
+      action(say("Dismiss", "무시"), () => decide("reject", proposal)),
+    );
+  const draw = ({ proposals }) =>
+    proposals.length
+      ? table(
+          [
+            [say("Words", "단어"), pair],
+            [say("Evidence", "근거"), evidence],
+            ["", choices, "tools"],
+          ],
+          proposals,
+        )
+      : empty(
+          say("No proposals now", "지금은 제안이 없습니다"),
+          say(
+            "One appears when several people fail with a word, try another, and click.",
+            "여러 사람이 한 단어로 실패한 뒤 다른 단어로 검색해 클릭하면 제안이 생깁니다.",
+          ),
+        );
+  const list = region((options) => api.get("synonyms/proposals", options), draw);
+  return card(say("Proposed synonyms", "동의어 제안"), list);
+}
+
+function evidence({ rewrites, failures, shared_clicks, examples }) {
+  const failed = counted(failures, ["person", "people"], "#명");
+  const reworded = say(
+    `${whole(rewrites)} of ${failed} who failed tried the other word, and clicked`,
+    `실패한 ${failed} 중 ${whole(rewrites)}명이 다른 단어로 바꿔 검색한 뒤 클릭했습니다`,
+  );
+  const shared = say(
+    `They share ${percent(shared_clicks)} of their clicks`,
+    `클릭의 ${percent(shared_clicks)}가 겹칩니다`,
+  );
+  const shown = examples.slice(0, 2).map((queries) => queries.join(" → "));
+  return [h("p", {}, rewrites ? reworded : shared), faint(shown.join(" · "))];
+}
+
+function failures({ no_results, no_clicks }) {
+  const counts = [
+    [say("Searches", "검색 수"), (row) => whole(row.searches), "number"],
+    [say("People", "사람 수"), (row) => whole(row.searchers), "number"],
+  ];
+  const list = (title, queries, [remedy, screen]) => {
+    const mend = ({ query }) => h("a", { href: address(screen, { add: query }) }, remedy);
+    const none = empty(say("None in this period", "이 기간에는 없습니다"));
+    return card(
+      title,
+      queries.length ? table([queryColumn, ...counts, ["", mend, "tools"]], queries) : none,
+    );
+  };
+  return columns(
+    list(say("Found nothing", "결과 없음"), no_results, [
+      say("Add a synonym", "동의어 추가"),
+      "synonyms",
+    ]),
+    list(say("Nobody clicked", "클릭 없음"), no_clicks, [say("Add a rule", "규칙 추가"), "rules"]),
+  );
+}

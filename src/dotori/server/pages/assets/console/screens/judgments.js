@@ -1,0 +1,155 @@
+// A judgment set as a whole: two strategies measured on all its queries.
+
+import { h } from "../../dom.js";
+import { address, go, route } from "../address.js";
+import { chance, counted, say, score, signed, whole } from "../language.js";
+import { action, labelled, select } from "../parts/controls.js";
+import { badge, card, empty, figures, meter, row, table, toolbar } from "../parts/layout.js";
+import { confirmed, download } from "../parts/overlays.js";
+import { region } from "../parts/region.js";
+
+const METRIC = "ndcg@10";
+const SHOWN = 200;
+
+export const judgments = {
+  id: "judgments",
+  title: say("Judgments", "평가 세트"),
+  purpose: say(
+    "Which strategy is better, over all the queries that you have graded.",
+    "평가해 둔 모든 검색어에서 어느 전략이 더 나은지 잽니다.",
+  ),
+  icon: "M4 3h12v14H4zM7 10l2 2 4-4",
+
+  async show({ api }, parameters) {
+    const [strategies, { sets }] = await Promise.all(
+      ["strategies", "judgments"].map((path) => api.get(path)),
+    );
+    if (!sets.length) {
+      const advice = say(
+        "Grade a query's hits from 0 to 3, and they gather here.",
+        "검색 결과를 0~3점으로 평가하면 여기에 모입니다.",
+      );
+      const link = h(
+        "a",
+        { href: address("playground") },
+        say("Open the playground", "플레이그라운드 열기"),
+      );
+      return card(
+        null,
+        empty(say("Nothing is graded yet", "아직 평가한 것이 없습니다"), advice, link),
+      );
+    }
+    const names = sets.map(({ name }) => name);
+    const state = {
+      a: "bm25",
+      b: "default",
+      ...parameters,
+      set: names.includes(parameters.set) ? parameters.set : names[0],
+    };
+    const path = route`judgments/${state.set}`;
+    const judged = Object.entries((await api.get(path)).grades);
+
+    const chooser = (name, label, choices) =>
+      labelled(
+        label,
+        select(choices, state[name], (value) => go("judgments", { ...state, [name]: value })),
+      );
+    const remove = async () => {
+      const question = say(`Delete “${state.set}”?`, `“${state.set}” 세트를 삭제할까요?`);
+      if (
+        !(await confirmed(
+          question,
+          say("All its grades are lost.", "모든 평가가 사라집니다."),
+          say("Delete", "삭제"),
+        ))
+      )
+        return;
+      await api.send("DELETE", path);
+      dispatchEvent(new HashChangeEvent("hashchange"));
+    };
+    const request = {
+      queries: { ...judged.map(([query]) => query) },
+      qrels: { ...judged.map(([, grades]) => grades) },
+      strategy: [state.a, state.b],
+      limit: 10,
+    };
+    return [
+      toolbar(
+        chooser("set", say("Judgment set", "평가 세트"), names),
+        chooser("a", say("Strategy A", "전략 A"), strategies.search),
+        chooser("b", say("Strategy B", "전략 B"), strategies.search),
+        h("div", { class: "row apart" }, files(judged), action(say("Delete", "삭제"), remove)),
+      ),
+      region(
+        (options) => api.post("evaluate", request, options),
+        (report) => comparison(report, judged, state),
+      ),
+    ];
+  },
+};
+
+/** The two files that `dotori evaluate` and `dotori train` take. */
+function files(judged) {
+  const file = (name, records) =>
+    action(`↓ ${name}`, () =>
+      download(name, records.map((record) => `${JSON.stringify(record)}\n`).join("")),
+    );
+  const qrels = judged.flatMap(([, grades], number) =>
+    Object.entries(grades).map(([id, score]) => ({
+      "query-id": `q${number}`,
+      "corpus-id": id,
+      score,
+    })),
+  );
+  return [
+    file(
+      "queries.jsonl",
+      judged.map(([text], number) => ({ _id: `q${number}`, text })),
+    ),
+    file("qrels.jsonl", qrels),
+  ];
+}
+
+function comparison({ strategies }, judged, state) {
+  const [a, b] = [strategies[state.a], strategies[state.b]];
+  const test = b.against_baseline[METRIC];
+  const rows = judged
+    .map(([query, grades], number) => ({
+      query,
+      grades,
+      a: a.per_query[number][METRIC],
+      b: b.per_query[number][METRIC],
+    }))
+    .sort((one, other) => Math.abs(other.b - other.a) - Math.abs(one.b - one.a));
+  const summary = figures([
+    [`A · ${state.a}`, score(a.metrics[METRIC])],
+    [`B · ${state.b}`, score(b.metrics[METRIC])],
+    test && [say("B less A", "차이 (B − A)"), row(signed(test.difference), significance(test))],
+    test && [say("B wins : loses", "B의 승 : 패"), `${whole(test.wins)} : ${whole(test.losses)}`],
+  ]);
+  const columns = [
+    [
+      say("Query", "검색어"),
+      ({ query }) => h("a", { href: address("playground", { ...state, q: query }) }, query),
+    ],
+    [say("Graded", "평가 수"), ({ grades }) => whole(Object.keys(grades).length), "number"],
+    ["A", ({ a }) => [meter(a), score(a)], "number"],
+    ["B", ({ b }) => [meter(b), score(b)], "number"],
+    [
+      "B − A",
+      ({ a, b }) => h("span", { class: b > a ? "up" : b < a && "down" }, signed(b - a)),
+      "number",
+    ],
+  ];
+  const note = say(
+    `The greatest differences first, up to ${SHOWN}.`,
+    `차이가 큰 순서로 ${SHOWN}개까지 표시합니다.`,
+  );
+  return [
+    card("nDCG@10", summary, { note: counted(judged.length, ["query", "queries"], "검색어 #개") }),
+    card(say("By query", "검색어별"), table(columns, rows.slice(0, SHOWN)), { note }),
+  ];
+}
+
+const significance = ({ p_value, difference }) =>
+  badge(chance(p_value), p_value >= 0.05 ? "" : difference > 0 ? "good" : "bad");

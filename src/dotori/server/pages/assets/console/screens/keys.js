@@ -1,0 +1,181 @@
+// Who may call the API: keys, and the publishing of the search page.
+
+import { h } from "../../dom.js";
+import { route } from "../address.js";
+import { moment, named, say } from "../language.js";
+import { action, checkbox, form, input, labelled, listed, segments } from "../parts/controls.js";
+import { badge, card, chip, empty, faint, row, table } from "../parts/layout.js";
+import { cancel, confirmed, dialog, toast } from "../parts/overlays.js";
+import { region } from "../parts/region.js";
+
+const PUBLIC_ACTIONS = ["search", "suggest", "recommend", "events"];
+
+const ACTIONS = {
+  search: say("Search", "검색"),
+  suggest: say("Suggest", "자동 완성"),
+  recommend: say("Recommend", "추천"),
+  events: say("Send events", "이벤트 전송"),
+  read: say("Read", "읽기"),
+  write: say("Write", "쓰기"),
+  manage: say("Manage", "관리"),
+};
+
+const [SECRET, PUBLIC] = [say("Secret", "비밀 키"), say("Public", "공개 키")];
+
+export const keys = {
+  id: "keys",
+  title: say("Keys", "키"),
+  purpose: say(
+    "Who may use this collection, and how much of it they see.",
+    "누가 이 컬렉션을 쓰고 어디까지 볼 수 있는지 정합니다.",
+  ),
+  icon: "M6.5 17a3.5 3.5 0 1 0 0-7 3.5 3.5 0 0 0 0 7zM9 11l8-8m-3 3 2.5 2.5",
+
+  show: ({ api }) => [publishing(api), keyList(api)],
+};
+
+function publishing(api) {
+  const edit = (grant) =>
+    dialog(say("Publish the search page", "검색 페이지 공개"), (close) => {
+      const publish = (typed) =>
+        api.send("PUT", "publication", grantOf(typed)).then(state.reload).then(close);
+      return form(grantFields(PUBLIC_ACTIONS, grant), publish, {
+        button: say("Publish", "공개"),
+        beside: cancel(close),
+      });
+    });
+  const unpublish = () => api.send("DELETE", "publication").then(state.reload);
+  const draw = ({ publication: grant }) =>
+    card(
+      say("Without a key", "키 없는 요청"),
+      grant ? scopeOf(grant) : faint(say("Nothing is allowed.", "아무것도 허용되지 않습니다.")),
+      {
+        tools: grant
+          ? [
+              badge(say("Published", "공개됨"), "good"),
+              action(say("Edit", "수정"), () => edit(grant)),
+              action(say("Make private", "비공개로 전환"), unpublish),
+            ]
+          : [badge(say("Private", "비공개")), action(say("Publish", "공개"), () => edit())],
+      },
+    );
+  const state = region((options) => api.get("publication", options), draw);
+  return state;
+}
+
+function keyList(api) {
+  const create = async () => {
+    const kinds = [
+      ["", SECRET],
+      ["public", PUBLIC],
+    ];
+    const key = await dialog(say("New key", "새 키"), (close) => {
+      const submit = async (typed) =>
+        close(
+          await api.post("keys", {
+            ...grantOf(typed),
+            name: typed.get("name"),
+            public: Boolean(typed.get("kind")),
+          }),
+        );
+      const fields = [
+        labelled(say("What it is for", "용도"), input("name", "", { maxlength: 200 })),
+        segments(say("Kind", "종류"), kinds, "", null, "kind"),
+        faint(
+          say(
+            "A secret key stays on your backend. A public one is safe in a browser.",
+            "비밀 키는 백엔드에만 두세요. 공개 키는 브라우저에 넣어도 됩니다.",
+          ),
+        ),
+        grantFields(Object.keys(ACTIONS)),
+      ];
+      return form(fields, submit, { button: say("Create", "만들기"), beside: cancel(close) });
+    });
+    if (key) await Promise.all([list.reload(), reveal(key)]);
+  };
+  const revoke = async ({ id, name }) => {
+    const question = say(`Revoke “${name || id}”?`, `“${name || id}” 키를 폐기할까요?`);
+    const consequence = say(
+      "It stops working at once, and so do its user tokens.",
+      "이 키와 이 키로 서명한 사용자 토큰을 즉시 쓸 수 없게 됩니다.",
+    );
+    if (await confirmed(question, consequence, say("Revoke", "폐기"))) {
+      await api.send("DELETE", route`keys/${id}`).then(list.reload);
+    }
+  };
+  const columns = [
+    [say("Key", "키"), ({ name, id }) => [h("p", {}, h("b", {}, name)), faint(id)]],
+    [say("Kind", "종류"), (key) => badge(key.public ? PUBLIC : SECRET)],
+    [say("May", "권한"), scopeOf],
+    [say("Created", "만든 날"), ({ created_at }) => moment(created_at)],
+    ["", (key) => action(say("Revoke", "폐기"), () => revoke(key), { class: "plain" }), "tools"],
+  ];
+  const none = empty(
+    say("No keys yet", "아직 키가 없습니다"),
+    say(
+      "Give each application a key of its own, and keep the admin key to yourself.",
+      "애플리케이션마다 키를 따로 만들고, 관리자 키는 공유하지 마세요.",
+    ),
+  );
+  const list = region(
+    (options) => api.get("keys", options),
+    ({ keys }) => (keys.length ? table(columns, keys) : none),
+  );
+  return card(say("With a key", "발급한 키"), list, {
+    tools: action(say("New key", "새 키"), create, { class: "primary" }),
+  });
+}
+
+function reveal({ key, signing_secret }) {
+  const secret = (label, value) => {
+    const copy = () =>
+      navigator.clipboard.writeText(value).then(() => toast(say("Copied", "복사했습니다")));
+    const box = input("secret", value, {
+      readonly: true,
+      onfocus: ({ target }) => target.select(),
+    });
+    // Browsers have no clipboard for a page on plain HTTP, unless it is local.
+    return (
+      value && labelled(label, row(box, navigator.clipboard && action(say("Copy", "복사"), copy)))
+    );
+  };
+  return dialog(say("Copy it now", "지금 복사해 두세요"), (close) => [
+    h("p", {}, say("It cannot be shown again.", "다시 표시할 수 없습니다.")),
+    secret(say("Key", "키"), key),
+    secret(say("Signing secret, for user tokens", "사용자 토큰용 서명 비밀"), signing_secret),
+    row(cancel(close, say("Done", "완료"))),
+  ]);
+}
+
+const scopeOf = ({ actions, filter, fields }) =>
+  row(
+    actions.map((name) => chip(named(ACTIONS)(name))),
+    filter && h("code", {}, filter),
+    fields && faint(`${say("Fields", "필드")}: ${fields.join(", ")}`),
+  );
+
+const grantFields = (offered, { actions = PUBLIC_ACTIONS, filter, fields } = {}) => [
+  h(
+    "fieldset",
+    {},
+    h("legend", {}, say("Actions", "권한")),
+    row(offered.map((name) => checkbox("actions", actions.includes(name), ACTIONS[name], name))),
+  ),
+  labelled(
+    say("Only documents that pass", "이 필터에 맞는 문서만"),
+    input("filter", filter, { placeholder: "stock > 0" }),
+  ),
+  labelled(
+    say("Only these fields", "이 필드만"),
+    input("fields", fields?.join(", "), { placeholder: "title, price" }),
+  ),
+];
+
+function grantOf(typed) {
+  const fields = listed(typed.get("fields"));
+  return {
+    actions: typed.getAll("actions"),
+    filter: typed.get("filter").trim() || null,
+    fields: fields.length ? fields : null,
+  };
+}
