@@ -7,13 +7,14 @@ from pathlib import Path
 import orjson
 
 from dotori.store.database import Database
+from dotori.store.sql import among, upsert
 
 SYNCS_FILE = "syncs.sqlite"
 
 MIGRATIONS = [
     [
         "CREATE TABLE syncs (name TEXT PRIMARY KEY, body TEXT NOT NULL)",
-        "CREATE TABLE synced_rows (id TEXT PRIMARY KEY, sync TEXT NOT NULL, stamp TEXT)",
+        "CREATE TABLE synced_rows (id LONGTEXT NOT NULL UNIQUE, sync TEXT NOT NULL, stamp TEXT)",
     ]
 ]
 
@@ -50,11 +51,8 @@ class SyncStore:
 
     def save(self, state: SyncState) -> None:
         with self._database.writing() as connection:
-            connection.execute(
-                """INSERT INTO syncs VALUES (?, ?)
-                ON CONFLICT (name) DO UPDATE SET body = excluded.body""",
-                [state.name, orjson.dumps(state).decode()],
-            )
+            body = orjson.dumps(state).decode()
+            connection.execute(upsert("syncs", "name", "body"), [state.name, body])
 
     def drop(self, name: str) -> None:
         with self._database.writing() as connection:
@@ -70,15 +68,12 @@ class SyncStore:
         """A sync's ids, each with the stamp of the row as it was last stored, if it was."""
         with self._database.reading() as connection:
             select = "SELECT id, stamp FROM synced_rows WHERE sync = ?"
-            return dict(iter(connection.execute(select, [name])))
+            return dict(connection.stream(select, [name]))
 
     def owners(self, ids: Sequence[str]) -> dict[str, str]:
         """The name of the sync that each id belongs to, for those that belong to one."""
-        if not ids:
-            return {}
         with self._database.reading() as connection:
-            select = f"SELECT id, sync FROM synced_rows WHERE id IN ({','.join('?' * len(ids))})"
-            return dict(iter(connection.execute(select, ids)))
+            return dict(among(connection, "SELECT id, sync FROM synced_rows WHERE id IN", ids))
 
     def claim(self, name: str, ids: Iterable[str]) -> None:
         with self._database.writing() as connection:

@@ -4,7 +4,18 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 from warnings import catch_warnings
 
-from sqlalchemy import Connection, FromClause, false, inspect, literal_column, select, table, text
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    FromClause,
+    Select,
+    TextClause,
+    inspect,
+    select,
+    table,
+    text,
+    true,
+)
 from sqlalchemy.exc import SAWarning
 from sqlalchemy.types import TypeEngine
 
@@ -19,6 +30,7 @@ from dotori.tables.table import Record
 
 class Columns(NamedTuple):
     origin: FromClause
+    condition: ColumnElement[bool] | TextClause
     kept: list[str]
     key: list[str]
     cursor: str | None
@@ -41,16 +53,17 @@ class Header(Table):
 
 def describe(source: Source, request: SyncRequest) -> Columns:
     origin: FromClause
+    # Line breaks end a last comment, which would swallow the closing bracket.
+    condition = text(f"({verbatim(request.where)}\n)") if request.where else true()
     with source.connection() as connection:
         if request.table:
             origin, types, primary_key = _table(connection, request.table)
-            names = list(types)
         else:
-            # The line break ends a last comment, which would swallow the closing bracket.
             query = verbatim(str(request.query).strip().rstrip(";")) + "\n"
             origin, types, primary_key = text(query).columns().subquery("source"), {}, []
-            nothing = select(literal_column("*")).select_from(origin).where(false())
-            names = list(connection.execute(nothing).keys())
+        trial: Select[Any] = select(text("*")).select_from(origin).where(condition, text("1 = 0"))
+        with connection.execute(trial) as nothing:
+            names = list(nothing.keys())
     subject = f'The table "{request.table}"' if request.table else "The query"
     for name in names:
         # SQLite would call a second "id" "id:1".
@@ -69,7 +82,8 @@ def describe(source: Source, request: SyncRequest) -> Columns:
             f'{subject} has no primary key or "id" column. Name the ids with --id-field.'
         )
     kept = list(dict.fromkeys(map(required, request.columns))) or names
-    return Columns(origin, kept, key, request.cursor and required(request.cursor), types)
+    cursor = request.cursor and required(request.cursor)
+    return Columns(origin, condition, kept, key, cursor, types)
 
 
 def _table(

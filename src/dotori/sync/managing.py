@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 from xxhash import xxh3_64_hexdigest
 
 from dotori.model.errors import InvalidRequest, NotFound, did_you_mean
+from dotori.store.locks import Lock, lock_of
 from dotori.store.syncs import SyncState, SyncStore
 from dotori.sync.address import Address
 from dotori.sync.postgres.slot import Slot
@@ -52,16 +53,14 @@ def drop(folder: Path, name: str, url: str | None, keep_slot: bool) -> None:
 
 
 @contextmanager
-def exclusively(folder: Path, name: str) -> Iterator[None]:
-    lock = FileLock(folder / f"sync-{xxh3_64_hexdigest(name.encode())}.lock", thread_local=False)
+def exclusively(folder: Path, name: str) -> Iterator[Lock]:
+    lock = lock_of(folder, f"sync-{xxh3_64_hexdigest(name.encode())}")
     try:
-        lock.acquire(blocking=False)
+        held = lock.acquire(blocking=False)
     except Timeout:
         raise InvalidRequest(f'The sync "{name}" is running already. Stop it first.') from None
-    try:
-        yield
-    finally:
-        lock.release()
+    with held:
+        yield lock
 
 
 def _unread_bytes(state: SyncState, address: Address | None) -> int | None:

@@ -14,6 +14,7 @@ from dotori.sync.rows import Key, Row, Rows
 
 ROWS_PER_CLAIM = 1_000
 ROWS_PER_WRITE = 100_000
+UNSTORED = "unstored"
 
 Item = TypeVar("Item")
 
@@ -52,8 +53,8 @@ class Mirror:
             with suppress(InvalidDocument):
                 if (id := self.rows.id(key)) not in present:
                     absent.append(id)
-        owned = (self._store.owners(ids).items() for ids in _batches(absent, ROWS_PER_CLAIM))
-        self._remove([id for id, owner in chain.from_iterable(owned) if owner == self._name])
+        owners = self._store.owners(absent)
+        self._remove([id for id, owner in owners.items() if owner == self._name])
 
     def reconcile(self) -> None:
         """Compare every id and cursor with what was stored, and mend the differences."""
@@ -123,6 +124,8 @@ class Mirror:
 
     def _remove(self, ids: Sequence[str]) -> None:
         for batch in _batches(ids, ROWS_PER_WRITE):
+            # If we die after deleting and the row comes back as it was, it must be read again.
+            self._store.stamp(dict.fromkeys(batch, UNSTORED))
             self.report.removed += self._destination.delete(batch)
             self._store.release(batch)
 

@@ -36,6 +36,8 @@ def survey(source: Source, request: SyncRequest) -> tuple[Columns, Relation | No
 
 
 class Sync:
+    """Passes over one source. After a failure, a new one takes up the state as it was saved."""
+
     def __init__(
         self,
         destination: Destination,
@@ -65,15 +67,14 @@ class Sync:
             )
 
     @property
-    def has_ever_passed(self) -> bool:
-        return self._state.synced_at is not None
+    def has_ever_connected(self) -> bool:
+        return bool(self._state.recipe)
 
     def run(self) -> SyncReport:
         request, state, report = self._request, self._state, SyncReport(self._state.name)
         save = partial(self._store.save, state)
         started = time.time()
-        # After a failure, the next pass looks at the source anew.
-        rows, self._rows = self._rows, None
+        rows = self._rows
         is_due = time.monotonic() - self._surveyed_at >= request.reconcile
         is_thorough = rows is None or is_due or self._was_altered(rows)
         if rows is None or is_thorough:
@@ -116,14 +117,14 @@ class Sync:
         if recipe != state.recipe or self._must_read_all:
             report.notes += header.notes
             self._start_over(recipe, report)
-        return Rows(self._source, request, columns, renames)
+        return Rows(self._source, columns, request.id_prefix, renames)
 
     def _start_over(self, recipe: str, report: SyncReport) -> None:
         state, source = self._state, self._source
         if state.slot and state.source != str(source.address):
             report.note(f"If {state.source} is another server, drop the slot {state.slot} there.")
         if state.slot and not self._request.replicate:
-            if source.address.kind == "postgresql":
+            if source.is_postgres:
                 Slot(source, state.slot).drop()
             state.slot = None
         if self._request.replicate:

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, and_, bindparam, column, or_, select, text
+from sqlalchemy import ColumnElement, Select, and_, bindparam, column, or_, select
 from sqlalchemy.types import NullType
 
 from dotori.model.documents import Document, renamed
 from dotori.sync.columns import Columns
-from dotori.sync.request import SyncRequest
-from dotori.sync.source import Source, verbatim
+from dotori.sync.source import Source
 from dotori.sync.values import BYTES, as_json, id_of, reader_for
 
 KEYS_PER_QUERY = 250
@@ -23,22 +22,23 @@ class Rows:
     """Columns and parameters are untyped, so that values pass as the driver has them."""
 
     def __init__(
-        self, source: Source, request: SyncRequest, columns: Columns, renames: Mapping[str, str]
+        self, source: Source, columns: Columns, id_prefix: str, renames: Mapping[str, str]
     ) -> None:
         self.columns = columns
         self._source = source
-        self._request = request
+        self._id_prefix = id_prefix
         self._renames = renames
+        self._cursor = column(str(columns.cursor), NullType())
         self._leading = [*columns.key, *filter(None, [columns.cursor])]
         # PostgreSQL's drivers have read these types already, and JSON must not be parsed twice.
-        types = {} if source.address.kind == "postgresql" else columns.types
+        types = {} if source.is_postgres else columns.types
         self._readers = [reader_for(types.get(name, NullType())) for name in columns.kept]
 
     def all(self) -> Iterator[Row]:
         return self._source.stream(self._whole())
 
     def since(self, floor: Any, inclusive: bool) -> Iterator[Row]:
-        cursor, bound = column(str(self.columns.cursor)), _untyped(floor)
+        cursor, bound = self._cursor, self._bound(floor)
         newer = cursor >= bound if inclusive else cursor > bound
         condition = cursor.is_not(None) if floor is None else newer
         return self._source.stream(self._whole().where(condition))
@@ -53,7 +53,7 @@ class Rows:
         return self._source.stream(self._select(self._leading))
 
     def greatest_cursor(self) -> Any:
-        cursor = column(str(self.columns.cursor))
+        cursor = self._cursor
         greatest = self._select([cursor.name]).where(cursor.is_not(None)).order_by(cursor.desc())
         with self._source.connection() as connection:
             return connection.scalar(greatest.limit(1))
@@ -62,7 +62,7 @@ class Rows:
         return tuple(row[: len(self.columns.key)])
 
     def id(self, row: Row) -> str:
-        return id_of(self.key(row), self._request.id_prefix)
+        return id_of(self.key(row), self._id_prefix)
 
     def stamp(self, row: Row) -> str:
         """The row's cursor, to tell later whether it has moved."""
@@ -88,19 +88,22 @@ class Rows:
         return self._select([*self._leading, *self.columns.kept])
 
     def _select(self, names: Sequence[str]) -> Select[Any]:
-        labelled = (column(name).label(f"dotori_{at}") for at, name in enumerate(names))
+        labelled = (column(name, NullType()).label(f"dotori_{at}") for at, name in enumerate(names))
         statement = select(*labelled).select_from(self.columns.origin)
-        where = self._request.where
-        return statement.where(text(f"({verbatim(where)}\n)")) if where else statement
+        return statement.where(self.columns.condition)
 
     def _among(self, keys: Sequence[Key]) -> ColumnElement[bool]:
         names = self.columns.key
         if len(names) == 1:
-            return column(names[0]).in_(_untyped([value for (value,) in keys], expanding=True))
+            values = [self._comparable(value) for (value,) in keys]
+            return column(names[0]).in_(bindparam(None, values, NullType(), expanding=True))
         # Not every database can compare a tuple with a list of them.
         pairs = (zip(names, key, strict=True) for key in keys)
-        return or_(*(and_(*(column(n) == _untyped(value) for n, value in key)) for key in pairs))
+        return or_(*(and_(*(column(n) == self._bound(value) for n, value in key)) for key in pairs))
 
+    def _bound(self, value: Any) -> ColumnElement[Any]:
+        return bindparam(None, self._comparable(value), NullType())
 
-def _untyped(value: Any, expanding: bool = False) -> ColumnElement[Any]:
-    return bindparam(None, value, NullType(), expanding=expanding)
+    def _comparable(self, value: Any) -> Any:
+        # The 0.1 in a `real` column differs from Python's, but text takes on the column's type.
+        return str(value) if self._source.is_postgres and isinstance(value, float) else value

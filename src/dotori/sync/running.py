@@ -3,10 +3,10 @@
 import logging
 import time
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from threading import Event
 
-from dotori.model.errors import InvalidRequest, SyncFailed
+from dotori.model.errors import InvalidRequest, StorageError, SyncFailed
 from dotori.model.protocols import Destination, Progress
 from dotori.store.syncs import SyncStore
 from dotori.sync.address import Address
@@ -32,29 +32,31 @@ def passes(
 ) -> Iterator[SyncReport]:
     """Report each pass. A sync that follows goes on until `stop` is set, and outlasts failures."""
     stop = stop or Event()
-    with (
-        closing(Source(Address(url))) as source,
-        exclusively(destination.folder, request.label),
-        closing(SyncStore(destination.folder)) as store,
-    ):
-        sync = Sync(destination, store, source, request, progress)
-        has_passed = False
-        failures = 0
+    has_passed = is_known = False
+    failures = 0
+    with closing(Source(Address(url))) as source:
         while True:
-            started = time.monotonic()
-            try:
-                report = sync.run()
-            except (SyncFailed, InvalidRequest) as error:
-                # What has never worked is likely to be a mistake, which waiting will not mend.
-                is_outage = isinstance(error, Unreachable) and sync.has_ever_passed
-                if not (request.follow and (has_passed or is_outage)):
-                    raise
-                pause = min(request.interval * 2 ** min(failures, 20), LONGEST_PAUSE)
-                failures += 1
-                log.warning("%s Trying again in %.3g s.", error, pause)
-            else:
-                yield report
-                has_passed, failures = True, 0
-                pause = request.interval - (time.monotonic() - started)
-            if not request.follow or stop.wait(max(pause, 0)):
-                return
+            with ExitStack() as held:
+                try:
+                    # On a cluster, the lock is lost with the connection to the store.
+                    lock = held.enter_context(exclusively(destination.folder, request.label))
+                    store = held.enter_context(closing(SyncStore(destination.folder)))
+                    sync = Sync(destination, store, source, request, progress)
+                    is_known = sync.has_ever_connected
+                    while lock.is_locked:
+                        due = time.monotonic() + request.interval
+                        yield sync.run()
+                        has_passed, failures = True, 0
+                        request = request.model_copy(update={"full": False})
+                        if not request.follow or stop.wait(max(due - time.monotonic(), 0)):
+                            return
+                except (SyncFailed, InvalidRequest, StorageError) as error:
+                    # What has never worked is likely to be a mistake, which waiting will not mend.
+                    is_outage = is_known and isinstance(error, Unreachable)
+                    if not (request.follow and (has_passed or is_outage)):
+                        raise
+                    pause = min(request.interval * 2 ** min(failures, 20), LONGEST_PAUSE)
+                    failures += 1
+                    log.warning("%s Trying again in %.3g s.", error, pause)
+                    if stop.wait(pause):
+                        return

@@ -1,7 +1,7 @@
 """Connections to the database that a sync reads."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 from sqlalchemy import Connection, Engine, Executable, Row, create_engine, event, text
@@ -11,6 +11,8 @@ from dotori.model.errors import InvalidRequest, MissingDependency, SyncFailed
 from dotori.sync.address import Address
 
 ROWS_PER_FETCH = 1_000
+
+_OBJECT_IN_USE = "55006"
 
 # With these, a server that vanishes is noticed within a minute or so, and not after two hours.
 _LIBPQ_DEFAULTS = {
@@ -24,7 +26,7 @@ _LIBPQ_DEFAULTS = {
 
 
 class Unreachable(SyncFailed):
-    """No connection could be made, or it broke."""
+    """No connection could be made, it broke, or a dead process's one still holds the slot."""
 
 
 class Source:
@@ -32,6 +34,7 @@ class Source:
 
     def __init__(self, address: Address) -> None:
         self.address = address
+        self.is_postgres = address.kind == "postgresql"
         self._engine = _engine(address)
 
     @contextmanager
@@ -47,8 +50,9 @@ class Source:
             # PostgreSQL goes on to quote the statement, most of which is ours.
             reason = " ".join(str(cause).partition("\nLINE ")[0].split()).rstrip(".")
             is_lost = not connected or getattr(error, "connection_invalidated", False)
+            is_busy = getattr(cause, "sqlstate", None) == _OBJECT_IN_USE
             message = f"{self.address}: {self.address.scrubbed(reason)}."
-            raise (Unreachable if is_lost else SyncFailed)(message) from None
+            raise (Unreachable if is_lost or is_busy else SyncFailed)(message) from None
 
     def ask(self, sql: str, **parameters: Any) -> Sequence[Row[Any]]:
         with self.connection() as connection:
@@ -56,11 +60,15 @@ class Source:
             return result.all() if result.returns_rows else []
 
     def stream(self, statement: Executable) -> Iterator[Row[Any]]:
-        with (
-            self.connection() as connection,
-            connection.execute(statement, execution_options={"yield_per": ROWS_PER_FETCH}) as rows,
-        ):
-            yield from rows
+        with ExitStack() as opened:
+            connection = opened.enter_context(self.connection())
+            rows = connection.execute(statement, execution_options={"yield_per": ROWS_PER_FETCH})
+            try:
+                yield from opened.enter_context(rows)
+            except GeneratorExit:
+                # The reader has failed, and has no use for a second error.
+                with suppress(SyncFailed):
+                    opened.close()
 
     def close(self) -> None:
         self._engine.dispose()
@@ -96,7 +104,7 @@ def _engine(address: Address) -> Engine:
             f'"{url.drivername}" is asynchronous. Write {address.kind}:// instead.'
         )
     if is_psycopg:
-        from dotori.sync.postgres.times import load_any_time
+        from dotori.sync.postgres.session import prepare
 
-        event.listen(engine, "connect", lambda connection, _: load_any_time(connection))
+        event.listen(engine, "connect", lambda connection, _: prepare(connection))
     return engine

@@ -1,1 +1,1 @@
-"""What is particular to PostgreSQL: logical replication, and times that Python lacks."""
+"""What is particular to PostgreSQL: logical replication, and some of its types."""

@@ -50,7 +50,7 @@ class Relation(NamedTuple):
 
 
 def check_server(source: Source) -> None:
-    if source.address.kind != "postgresql":
+    if not source.is_postgres:
         raise InvalidRequest("Only PostgreSQL can be replicated. Poll this database with --cursor.")
     if source.ask("SHOW wal_level")[0][0] != "logical":
         raise InvalidRequest(

@@ -1,4 +1,4 @@
-"""PostgreSQL has times that Python lacks, such as `infinity` and years BC. They stay text."""
+"""Have psycopg read every value, and in the same way whatever the server's settings."""
 
 from typing import Any
 
@@ -6,9 +6,12 @@ from psycopg import Connection, DataError, adapters
 from psycopg.abc import AdaptContext, Buffer
 from psycopg.adapt import Loader
 from psycopg.pq import Format
+from psycopg.types import TypeInfo
 
 
 class _TimeOrText(Loader):
+    """Python lacks some of PostgreSQL's times, such as `infinity` and years BC."""
+
     def __init__(self, oid: int, context: AdaptContext | None = None) -> None:
         super().__init__(oid, context)
         usual = adapters.get_loader(oid, Format.TEXT)
@@ -22,9 +25,13 @@ class _TimeOrText(Loader):
             return bytes(data).decode()
 
 
-def load_any_time(connection: Connection[Any]) -> None:
+def prepare(connection: Connection[Any]) -> None:
     # psycopg reads times with zones, and intervals, in these styles only.
     connection.execute("SET DateStyle TO ISO; SET IntervalStyle TO postgres; SET TimeZone TO UTC")
-    connection.commit()
     for name in ("date", "time", "timetz", "timestamp", "timestamptz", "interval"):
         connection.adapters.register_loader(name, _TimeOrText)
+    # An array of a type that psycopg has not heard of would come as one string.
+    words = "SELECT typname, oid, typarray FROM pg_type WHERE typtype = 'e' OR typname = 'citext'"
+    for name, oid, array_oid in connection.execute(words):
+        TypeInfo(name, oid, array_oid).register(connection)
+    connection.commit()
