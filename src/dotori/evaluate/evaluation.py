@@ -43,8 +43,7 @@ def evaluate(
     collection: Searchable, request: EvaluationRequest, progress: Progress = silent
 ) -> EvaluationReport:
     queries, qrels = read_both(request)
-    judged = {id: text for id, text in queries.items() if id in qrels}
-    _check(judged, queries, qrels)
+    judged = judged_queries(queries, qrels)
     tuned = _tune(collection, judged, qrels, request.k[0], progress) if request.tune else None
     cutoffs, limit = sorted(set(request.k)), max(request.limit, *request.k)
     scores: dict[str, Scores] = {strategy: {} for strategy in request.strategy}
@@ -98,7 +97,8 @@ def read_both(request: EvaluationRequest) -> tuple[dict[str, str], Qrels]:
     }
 
 
-def _check(judged: Mapping[str, str], queries: Mapping[str, str], qrels: Qrels) -> None:
+def judged_queries(queries: Mapping[str, str], qrels: Qrels) -> dict[str, str]:
+    judged = {id: text for id, text in queries.items() if id in qrels}
     if not judged:
         ours, theirs = (", ".join(list(ids)[:3]) or "none" for ids in (queries, qrels))
         raise InvalidRequest(
@@ -109,6 +109,7 @@ def _check(judged: Mapping[str, str], queries: Mapping[str, str], qrels: Qrels) 
         # An empty query would browse, and score by luck.
         if not text.strip():
             raise InvalidRequest(f'Query "{id}" has no text. Fill it in, or remove it.')
+    return judged
 
 
 def _sum_up(scores: Scores, baseline: Scores, no_hits: list[str]) -> StrategyResult:

@@ -27,6 +27,16 @@ def saturated(values: Numbers, midpoint: float) -> Numbers:
     return positive / (positive + midpoint)
 
 
+def link_strength(ranks: LinkRanks, keys: NDArray[np.int64]) -> Numbers:
+    places = np.searchsorted(ranks.keys, keys).clip(max=len(ranks.keys) - 1)
+    return saturated(ranks.excess[places] * (ranks.keys[places] == keys), 1.0)
+
+
+def freshness(rows: Rows, settings: Signals, today: int) -> Numbers:
+    days = (today + 1 - rows.times(settings.date_field) / SECONDS_PER_DAY).clip(min=0)
+    return np.nan_to_num(1 - saturated(days, settings.half_life_days))
+
+
 class _Signal(NamedTuple):
     name: str
     field: str
@@ -78,14 +88,11 @@ class SignalBoosts:
         return parts
 
     def _signals(self, rows: Rows) -> Iterator[_Signal]:
-        settings, (keys, excess) = self.settings, self.ranks
-        if settings.pagerank and len(keys):
-            places = np.searchsorted(keys, rows.keys).clip(max=len(keys) - 1)
-            strengths = saturated(excess[places] * (keys[places] == rows.keys), 1.0)
-            yield _Signal("pagerank", "id", settings.pagerank, strengths)
+        settings = self.settings
+        if settings.pagerank and len(self.ranks.keys):
+            yield _Signal("pagerank", "id", settings.pagerank, link_strength(self.ranks, rows.keys))
         if self.today is not None:
-            days = (self.today + 1 - rows.times(settings.date_field) / SECONDS_PER_DAY).clip(min=0)
-            strengths = np.nan_to_num(1 - saturated(days, settings.half_life_days))
+            strengths = freshness(rows, settings, self.today)
             yield _Signal("freshness", settings.date_field, settings.freshness, strengths)
         for field, median in self.medians.items():
             lift, strengths = settings.fields[field], saturated(rows.numbers(field), median)
