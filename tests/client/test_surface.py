@@ -6,14 +6,17 @@ import pytest
 
 import dotori
 from dotori.client.experiments import RemoteExperiments
+from dotori.client.insight import RemoteSynonymReview
 from dotori.client.view import RemoteView
 from dotori.collection.experimenting import Experiments
+from dotori.collection.insight import SynonymReview
 from dotori.collection.view import View
 
 TWINS = [
     (dotori.Collection, dotori.RemoteCollection),
     (View, RemoteView),
     (Experiments, RemoteExperiments),
+    (SynonymReview, RemoteSynonymReview),
 ]
 PROTOCOLS = {"__iter__", "__len__", "__contains__", "__bool__", "__enter__", "__exit__"}
 

@@ -3,6 +3,7 @@ from xml.etree import ElementTree
 import pytest
 
 import dotori
+from dotori.demo.searchers import HISTORY, store_judgments
 from dotori.demo.shop import stock
 from dotori.demo.shoppers import simulated_events
 
@@ -38,3 +39,13 @@ def test_simulated_events_are_labelled_and_a_later_run_adds_none(shop):
     assert shop.track(simulated_events(products, 1_780_000_000)).tracked > 1_000
     assert shop.track(simulated_events(products, 1_780_090_000)).tracked == 0
     assert all(event["context"] == {"simulated": True} for event in shop.events())
+
+
+def test_the_history_has_charts_failed_queries_and_synonyms_to_propose(shop):
+    store_judgments(shop)
+    shop.simulate(**HISTORY | {"searches": 1_500})
+    report = shop.analytics()
+    assert all(day.searches for day in report.series[:-1])
+    assert {"냉장고", "걸상"} <= {each.query for each in report.no_results}
+    proposed = [proposal.words for proposal in shop.synonyms.proposals()]
+    assert ("걸상", "의자") in proposed

@@ -31,6 +31,22 @@ def test_one_tag_searches_from_another_site_and_leads_to_the_page(embed):
     expect(page).to_have_title("텐트 – 도토리 상점")
 
 
+@pytest.mark.parametrize(("query", "button"), [("kettle", "left"), ("umbrella", "middle")])
+def test_what_is_typed_and_clicked_counts_as_one_search(embed, server, query, button):
+    page = embed('data-collection="shop"')
+    page.get_by_role("combobox").press_sequentially(f"{query} {button}", delay=30)
+    expect(page.locator("a.all")).to_have_attribute("href", re.compile(button))
+    page.locator("a.hit").nth(1).click(button=button)
+
+    def clicked():
+        report = server.admin.get("/collections/shop/analytics?limit=1000").json()
+        ours = [each for each in report["top_queries"] if each["query"].startswith(query)]
+        return any(each["click_rate"] for each in ours) and ours
+
+    (search,) = server.wait_for(clicked)
+    assert (search["query"], search["click_position"]) == (f"{query} {button}", 2)
+
+
 def test_a_hit_links_to_its_address_unless_that_is_a_script(embed):
     page = embed('data-collection="notes"')
     page.get_by_role("combobox").fill('"Note 3"')

@@ -3,9 +3,7 @@
 import time
 from typing import TYPE_CHECKING
 
-from rich.cells import cell_len, set_cell_size
-
-from dotori.cli.output import print_json, say, warn
+from dotori.cli.output import print_json, print_rows, say, warn
 
 if TYPE_CHECKING:
     from dotori.experiments.report import Outcome, Report
@@ -41,9 +39,7 @@ def print_report(report: "Report", as_json: bool) -> None:
     for name, result in report.metrics.items():
         role = " (guardrail)" * (name in report.guardrails) + " (primary)" * (name == report.metric)
         rows.append([name + role, *map(_cell, result.arms.values())])
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        say("   ".join(map(set_cell_size, row, widths)).rstrip())
+    print_rows(rows)
     say(f"\n{report.verdict}")
 
 

@@ -7,6 +7,9 @@ import typer
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The collection's folder.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Traffic = Annotated[
+    str | None, typer.Option(metavar="all|real|simulated", help="Which searches; all if unset.")
+]
 
 
 def given(**options: Any) -> dict[str, Any]:

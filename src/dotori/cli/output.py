@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import orjson
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 
 if TYPE_CHECKING:
@@ -31,6 +32,13 @@ def say(message: str) -> None:
 
 def warn(message: str) -> None:
     err.print(inert(message), soft_wrap=True)
+
+
+def print_rows(rows: list[list[str]]) -> None:
+    """In columns, where a Korean syllable is two cells wide."""
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        say("   ".join(map(set_cell_size, row, widths)).rstrip())
 
 
 def print_json(reply: Any) -> None:

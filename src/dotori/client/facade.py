@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from dotori.analysis import Word
 from dotori.client.connection import Connection, segment
+from dotori.client.insight import RemoteInsight
 from dotori.client.replies import typed
 from dotori.client.tracking import Delivery
 from dotori.client.view import RemoteView
@@ -36,7 +37,7 @@ def connect(
     return RemoteCollection(Connection(url, key, timeout), progress)
 
 
-class RemoteCollection(Working, RemoteView):
+class RemoteCollection(Working, RemoteInsight, RemoteView):
     """The methods are those of `Collection`, which describes them. Threads may share it."""
 
     def __init__(self, connection: Connection, progress: Progress = silent) -> None:

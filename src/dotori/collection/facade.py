@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from dotori.analysis import Word, analyzer_for
 from dotori.collection.embedding import Embedding
+from dotori.collection.insight import Insight
 from dotori.collection.parts import Parts, prepared_folder
 from dotori.collection.recommending import Recommending, Tracking
 from dotori.collection.syncing import Syncing
@@ -52,7 +53,7 @@ def restore(
     return operations.restore(operations.RestoreRequest.of(request), try_out, progress)
 
 
-class Collection(Embedding, Tracking, Recommending, Syncing):
+class Collection(Embedding, Tracking, Recommending, Insight, Syncing):
     """Documents in a folder, searchable at once. Threads and processes may share it."""
 
     def __init__(self, folder: Path, progress: Progress = silent) -> None:

@@ -12,6 +12,7 @@ from platformdirs import user_data_path
 from xxhash import xxh3_64_hexdigest
 
 from dotori.collection import Collection
+from dotori.demo.searchers import HISTORY, store_judgments
 from dotori.demo.shop import stock
 from dotori.demo.shoppers import simulated_events
 from dotori.model.errors import InvalidRequest, NotFound
@@ -24,6 +25,8 @@ FIRST_PAGES = 100
 """Of a site, read before the page opens."""
 MAX_PAGES = 2_000
 NOTES_SHOWN = 5
+STALE_DAYS = 14
+"""After so long, the shop's simulated history is sliding off the charts, and is played anew."""
 
 log = logging.getLogger(__name__)
 
@@ -56,6 +59,9 @@ def prepare(collection: Collection, source: str | None) -> None:
 
 def _open_shop(collection: Collection) -> None:
     collection.track(simulated_events(stock(collection), time.time()))
+    store_judgments(collection)
+    if not collection.analytics(days=STALE_DAYS, traffic="simulated", limit=0).simulated:
+        _later(collection, "simulate", **HISTORY)
     _later(collection, "train")
     # With no network this task fails, and keyword search serves until a later run.
     _later(collection, "embed")

@@ -38,20 +38,20 @@ class _Model(NamedTuple):
 
 def stock(collection: Collection) -> list[Document]:
     """Fill a collection with the shop, and return the products. A second call changes nothing."""
-    drawings = _read("drawings")
+    drawings = read_sample("drawings")
     products = list(_products(drawings["colors"]))
     # An empty query lists documents as they were added, and the first page should be varied.
     Random(0).shuffle(products)
     documents = [*products, *_help_pages()]
     _draw(collection.folder, {document["image"] for document in documents}, drawings)
-    collection.configure(_read("settings"))
+    collection.configure(read_sample("settings"))
     collection.add(documents)
     return products
 
 
 def _products(colors: dict[str, list[str]]) -> Iterator[Document]:
     random = Random(0)
-    for department in _read("products"):
+    for department in read_sample("products"):
         for number, model in enumerate(_models(department, random), FIRST_NUMBER):
             color = random.choice(department["colors"])
             korean, english = zip(*map(_both, (model.brand, model.name, model.size)), strict=True)
@@ -92,7 +92,7 @@ def _price_tag(won: float) -> int:
 
 
 def _help_pages() -> Iterator[Document]:
-    for id, page in _read("help").items():
+    for id, page in read_sample("help").items():
         yield {
             "id": id,
             **_translated(title=page["title"], category="도움말 | Help"),
@@ -125,5 +125,5 @@ def _both(texts: str) -> list[str]:
     return texts.split(" | ")
 
 
-def _read(name: str) -> Any:
+def read_sample(name: str) -> Any:
     return yaml.safe_load((files("dotori.demo") / "sample" / f"{name}.yaml").read_bytes())

@@ -34,12 +34,14 @@ Grades = Annotated[dict[Id, float], BeforeValidator(_as_grades)]
 
 _File = Annotated[Path, Tag("file")]
 _file_or_mapping = Discriminator(lambda value: "mapping" if isinstance(value, Mapping) else "file")
+QueriesSource = Annotated[_File | Annotated[dict[Id, str], Tag("mapping")], _file_or_mapping]
+QrelsSource = Annotated[_File | Annotated[dict[Id, Grades], Tag("mapping")], _file_or_mapping]
 
 
 class EvaluationRequest(Options):
-    queries: Annotated[_File | Annotated[dict[Id, str], Tag("mapping")], _file_or_mapping]
+    queries: QueriesSource
     """A file, or the text of each query by its id."""
-    qrels: Annotated[_File | Annotated[dict[Id, Grades], Tag("mapping")], _file_or_mapping]
+    qrels: QrelsSource
     """A file, or for each query's id the grade of each judged document, or the relevant ids."""
     strategy: Annotated[tuple[str, ...], Field(min_length=1), BeforeValidator(_several)] = (
         "default",

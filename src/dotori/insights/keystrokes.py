@@ -46,22 +46,25 @@ def without_keystrokes(rows: Iterable[Row], clicked: Container[str]) -> Iterator
     standing: dict[str | None, list[_Draft]] = {}
     for row in rows:
         while waiting and waiting[0].row.timestamp < row.timestamp - PAUSE_SECONDS:
-            if (old := waiting.popleft()).is_meant:
-                yield old.row
-            if (drafts := standing.get(who := old.row.user or old.row.visitor)) and drafts[
-                0
-            ] is old:
-                standing[who] = drafts[1:]
-        draft, who = _Draft(row, _keys(row.query), row.id in clicked), row.user or row.visitor
-        earlier = standing.get(who, [])[-MOST_TYPISTS:]
-        for before in earlier:
-            before.is_meant = not before.is_replaced_by(draft)
-        goes_on = not all(before.is_meant for before in earlier)
-        if not (draft.is_clicked or goes_on):
-            draft.is_meant = not any(before.is_erased_by(draft) for before in earlier[-1:])
-        standing[who] = [each for each in (*earlier, draft) if each.is_meant]
-        waiting.append(draft)
+            if (oldest := waiting.popleft()).is_meant:
+                yield oldest.row
+        waiting.append(draft := _Draft(row, _keys(row.query), row.id in clicked))
+        if not row.offset:
+            typist = row.user or row.visitor
+            standing[typist] = _after(standing.get(typist, []), draft)
     yield from (draft.row for draft in waiting if draft.is_meant)
+
+
+def _after(standing: list[_Draft], draft: _Draft) -> list[_Draft]:
+    """Judge a typist's queries by their next one, and give those that the one after may replace."""
+    since = draft.row.timestamp - PAUSE_SECONDS
+    recent = [each for each in standing[-MOST_TYPISTS:] if each.row.timestamp >= since]
+    for earlier in recent:
+        earlier.is_meant = not earlier.is_replaced_by(draft)
+    if recent and not draft.is_clicked and all(earlier.is_meant for earlier in recent):
+        draft.is_meant = not recent[-1].is_erased_by(draft)
+    typed = [each for each in recent if each.is_meant and each.row.kind == "typing"]
+    return [*typed, draft] if draft.is_meant else typed
 
 
 @lru_cache(maxsize=10_000)

@@ -17,7 +17,7 @@ from dotori.model.reranking import RecommendSettings, Reranking, Rule
 from dotori.model.semantic import Semantic
 from dotori.model.signals import Signals
 from dotori.model.strategies import DefaultStrategies
-from dotori.model.wording import Synonyms, Typos
+from dotori.model.wording import Synonyms, Typos, Wording
 
 FieldName = Annotated[str, Field(min_length=1)]
 Weight = Annotated[float, Field(ge=0, le=1_000)]
@@ -41,6 +41,8 @@ class Settings(Options):
     """Scales the boost for query words that stand close together."""
     signals: Signals = Signals()
     synonyms: Synonyms = ()
+    rejected_synonyms: tuple[tuple[Wording, Wording], ...] = ()
+    """Pairs that are not proposed again."""
     typos: Typos = Typos()
 
     language: str = "english"

@@ -13,6 +13,7 @@ from dotori.model.options import Options
 from dotori.model.protocols import Progress
 from dotori.model.semantic import EmbedRequest
 from dotori.operations import BackupRequest
+from dotori.simulate import SimulationRequest
 
 
 class Job(NamedTuple):
@@ -53,6 +54,7 @@ KINDS = {
     "embed": Kind(EmbedRequest, lambda job: job.collection.embed(**job.options)),
     "load": Kind(LoadRequest, lambda job: job.collection.load(**job.options).as_json()),
     "rebuild": Kind(RebuildRequest, lambda job: job.collection.rebuild()),
+    "simulate": Kind(SimulationRequest, lambda job: job.collection.simulate(**job.options)),
     "train": Kind(TrainingRequest, lambda job: job.collection.train(**job.options)),
 }
 

@@ -92,9 +92,10 @@ class Box {
     const { hit, price, summary } = reading;
     const href = reading.url ?? this.#pageAddress({ query, prefix: true, open: hit.id });
     const onclick = () => new Visitor(this.api, this.layout).clicked(reading, requestId);
+    const onauxclick = (event) => event.button === 1 && onclick();
     return h(
       "a",
-      { class: "hit", href, onclick },
+      { class: "hit", href, onclick, onauxclick },
       this.layout.has_pictures && reading.picture(),
       h(
         "div",

@@ -1,0 +1,58 @@
+"""dotori simulate"""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import dotori
+from dotori.cli.options import AsJson, Folder, given
+from dotori.cli.output import print_json, progress_bars, say
+from dotori.model.errors import InvalidRequest
+
+
+def _option(help: str, metavar: str) -> Any:
+    return typer.Option(help=help, metavar=metavar)
+
+
+def command(
+    folder: Folder,
+    queries: Annotated[Path | None, _option("BEIR's queries, or TREC topics.", "FILE")] = None,
+    qrels: Annotated[Path | None, _option("Their judgments.", "FILE")] = None,
+    judgments: Annotated[str | None, _option("A stored set, in their place.", "NAME")] = None,
+    searches: Annotated[int | None, _option("1,000 if unset.", "N")] = None,
+    users: Annotated[int | None, _option("One for five searches if unset.", "N")] = None,
+    seed: Annotated[int | None, _option("Another seed brings other users.", "N")] = None,
+    limit: Annotated[int | None, _option("Hits on a page; 10 if unset.", "N")] = None,
+    strategy: Annotated[str | None, _option("What they search with.", "NAME")] = None,
+    clicks: Annotated[str | None, _option("What clicks depend on.", "relevance|position")] = None,
+    position_bias: Annotated[float | None, _option("Position r is seen 1 in r^X.", "X")] = None,
+    noise: Annotated[float | None, _option("Of a click on an irrelevant hit.", "CHANCE")] = None,
+    conversion: Annotated[float | None, _option("Of buying a relevant hit.", "CHANCE")] = None,
+    skew: Annotated[float | None, _option("Zipf's exponent for queries' demand.", "X")] = None,
+    days: Annotated[float | None, _option("Spread them over past days.", "N")] = None,
+    erase: Annotated[bool, typer.Option("--erase", help="Remove all simulated traffic.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Play position-biased, noisy searchers against a collection, from judgments."""
+    options = given(queries=queries, qrels=qrels, judgments=judgments, searches=searches)
+    options |= given(users=users, seed=seed, limit=limit, strategy=strategy, clicks=clicks)
+    options |= given(position_bias=position_bias, noise=noise, conversion=conversion)
+    options |= given(skew=skew, days=days)
+    if erase and options:
+        raise InvalidRequest("--erase takes no other options. Erase first, and then simulate.")
+    reply: object
+    with progress_bars() as progress, dotori.open(folder, create=False, progress=progress) as shop:
+        if erase:
+            reply = erased = shop.erase_simulated()
+            line = "Erased {requests:,} simulated searches and {events:,} events.".format(**erased)
+        else:
+            reply = played = shop.simulate(**options)
+            line = (
+                f"{played.users:,} simulated users made {played.searches:,} searches, "
+                f"{played.clicks:,} clicks and {played.purchases:,} purchases."
+            )
+    if as_json:
+        print_json(reply)
+    else:
+        say(line)
