@@ -21,6 +21,10 @@ export class Api {
     return this.send("GET", route, undefined, options);
   }
 
+  getAll(routes, options) {
+    return Promise.all(routes.map((route) => this.get(route, options)));
+  }
+
   post(route, body, options) {
     return this.send("POST", route, body, options);
   }

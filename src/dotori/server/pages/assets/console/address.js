@@ -16,6 +16,8 @@ export function go(screen, parameters) {
   location.hash = address(screen, parameters);
 }
 
+export const showAgain = () => dispatchEvent(new HashChangeEvent("hashchange"));
+
 /** Note a screen's state in the address, without showing the screen anew. */
 export function remember(parameters) {
   const now = here();

@@ -70,7 +70,8 @@ function separate(nodes, width, height) {
     Math.min(Math.max(value, radius + 2), length - radius - 2);
   for (let round = 0; round < 30; round++) {
     eachPair(nodes, (a, b, distance) => {
-      const overlap = a.radius + b.radius + 6 - distance;
+      // Large nodes keep further apart, to leave room for their names.
+      const overlap = a.radius + b.radius + 6 + 1.6 * Math.min(a.radius, b.radius) - distance;
       if (overlap > 0) push(a, b, overlap / distance / 2, ["x", "y"]);
     });
     for (const node of nodes) {

@@ -2,11 +2,12 @@
 
 import { svg } from "../../dom.js";
 import { arranged } from "./forces.js";
-import { Labels, canvas } from "./plot.js";
+import { Labels, canvas, label } from "./plot.js";
 
 const HEIGHT = 560;
 const NAME_LENGTH = 24;
 const MOST_NAMES = 30;
+const NUMBERED_RADIUS = 11;
 
 /**
  * Each node has a `name`, a `weight` and an `href`, and the heaviest comes first. A link is a pair of
@@ -44,6 +45,7 @@ export function network({ title, nodes, links, centre }) {
         { href, tabindex: -1, class: place === centre ? "node centre" : "node", ...events },
         svg("title", {}, name),
         svg("circle", { cx: x, cy: y, r: radius }),
+        radius >= NUMBERED_RADIUS && label(x, y + 4, place + 1, "middle", "place"),
         place < MOST_NAMES && labels.beside(x, y, radius, shortened(name)),
       );
     });

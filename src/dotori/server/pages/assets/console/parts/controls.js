@@ -51,6 +51,16 @@ export const listed = (text) =>
     .map((part) => part.trim())
     .filter(Boolean);
 
+export function parsed(text) {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new Error(
+      `${say("This is not valid JSON.", "올바른 JSON이 아닙니다.")} ${error.message}`,
+    );
+  }
+}
+
 /** A button that does some work, and tells of a failure. */
 export function action(label, work, attributes = {}) {
   const onclick = ({ currentTarget }) =>

@@ -21,14 +21,15 @@ export function region(load, draw, isLive = () => false) {
     const succeed = (data) => {
       const live = isLive(data) && JSON.stringify(data);
       if (live !== unlessSameAs) show(draw(data));
-      if (live) timer = setTimeout(() => poll(live), POLL_MS);
+      if (live) timer = setTimeout(poll, POLL_MS, live);
     };
     const fail = (error) => show(failure(error, element.reload));
-    return latest.run(load, succeed, fail);
+    return latest.run(load, succeed, fail).catch(fail);
   };
   const poll = (shown) => {
-    if (element.isConnected)
-      document.hidden ? (timer = setTimeout(poll, POLL_MS, shown)) : run(shown);
+    if (!element.isConnected) return;
+    if (document.hidden) timer = setTimeout(poll, POLL_MS, shown);
+    else run(shown);
   };
   const show = (content) => {
     keepingFocus(element, () => fill(element, content));

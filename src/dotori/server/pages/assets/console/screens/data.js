@@ -29,7 +29,7 @@ export const data = {
     const { api } = workspace;
     if (task) return oneTask(api, task);
     const work = region(
-      (options) => Promise.all(["tasks", "schedules"].map((path) => api.get(path, options))),
+      (options) => api.getAll(["tasks", "schedules"], options),
       ([{ tasks }, { schedules }]) => [
         card(
           say("Tasks", "작업"),

@@ -3,11 +3,11 @@
 import { h } from "../../dom.js";
 import { address } from "../address.js";
 import { moment, say } from "../language.js";
+import { parsed } from "../parts/controls.js";
 import { card, chip, empty, row, table, toolbar } from "../parts/layout.js";
 import { planForm } from "./experiments/plan.js";
 import { run } from "./experiments/run.js";
 import { METRICS, SURFACES, stateOf } from "./experiments/terms.js";
-import { parsed } from "./settings/patches.js";
 
 export const experiments = {
   id: "experiments",

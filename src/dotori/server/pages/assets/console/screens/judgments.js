@@ -1,15 +1,13 @@
 // A judgment set as a whole: two strategies measured on all its queries.
 
 import { h } from "../../dom.js";
-import { address, go, route } from "../address.js";
-import { chance, counted, say, score, signed, whole } from "../language.js";
+import { address, go, route, showAgain } from "../address.js";
+import { say } from "../language.js";
 import { action, labelled, select } from "../parts/controls.js";
-import { badge, card, empty, figures, meter, row, table, toolbar } from "../parts/layout.js";
+import { card, empty, toolbar } from "../parts/layout.js";
 import { confirmed, download } from "../parts/overlays.js";
 import { region } from "../parts/region.js";
-
-const METRIC = "ndcg@10";
-const SHOWN = 200;
+import { comparison } from "./judgments/comparison.js";
 
 export const judgments = {
   id: "judgments",
@@ -21,9 +19,7 @@ export const judgments = {
   icon: "M4 3h12v14H4zM7 10l2 2 4-4",
 
   async show({ api }, parameters) {
-    const [strategies, { sets }] = await Promise.all(
-      ["strategies", "judgments"].map((path) => api.get(path)),
-    );
+    const [strategies, { sets }] = await api.getAll(["strategies", "judgments"]);
     if (!sets.length) {
       const advice = say(
         "Grade a query's hits from 0 to 3, and they gather here.",
@@ -65,7 +61,7 @@ export const judgments = {
       )
         return;
       await api.send("DELETE", path);
-      dispatchEvent(new HashChangeEvent("hashchange"));
+      showAgain();
     };
     const request = {
       queries: { ...judged.map(([query]) => query) },
@@ -109,47 +105,3 @@ function files(judged) {
     file("qrels.jsonl", qrels),
   ];
 }
-
-function comparison({ strategies }, judged, state) {
-  const [a, b] = [strategies[state.a], strategies[state.b]];
-  const test = b.against_baseline[METRIC];
-  const rows = judged
-    .map(([query, grades], number) => ({
-      query,
-      grades,
-      a: a.per_query[number][METRIC],
-      b: b.per_query[number][METRIC],
-    }))
-    .sort((one, other) => Math.abs(other.b - other.a) - Math.abs(one.b - one.a));
-  const summary = figures([
-    [`A · ${state.a}`, score(a.metrics[METRIC])],
-    [`B · ${state.b}`, score(b.metrics[METRIC])],
-    test && [say("B less A", "차이 (B − A)"), row(signed(test.difference), significance(test))],
-    test && [say("B wins : loses", "B의 승 : 패"), `${whole(test.wins)} : ${whole(test.losses)}`],
-  ]);
-  const columns = [
-    [
-      say("Query", "검색어"),
-      ({ query }) => h("a", { href: address("playground", { ...state, q: query }) }, query),
-    ],
-    [say("Graded", "평가 수"), ({ grades }) => whole(Object.keys(grades).length), "number"],
-    ["A", ({ a }) => [meter(a), score(a)], "number"],
-    ["B", ({ b }) => [meter(b), score(b)], "number"],
-    [
-      "B − A",
-      ({ a, b }) => h("span", { class: b > a ? "up" : b < a && "down" }, signed(b - a)),
-      "number",
-    ],
-  ];
-  const note = say(
-    `The greatest differences first, up to ${SHOWN}.`,
-    `차이가 큰 순서로 ${SHOWN}개까지 표시합니다.`,
-  );
-  return [
-    card("nDCG@10", summary, { note: counted(judged.length, ["query", "queries"], "검색어 #개") }),
-    card(say("By query", "검색어별"), table(columns, rows.slice(0, SHOWN)), { note }),
-  ];
-}
-
-const significance = ({ p_value, difference }) =>
-  badge(chance(p_value), p_value >= 0.05 ? "" : difference > 0 ? "good" : "bad");

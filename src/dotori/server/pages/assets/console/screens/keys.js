@@ -2,23 +2,12 @@
 
 import { h } from "../../dom.js";
 import { route } from "../address.js";
-import { moment, named, say } from "../language.js";
-import { action, checkbox, form, input, labelled, listed, segments } from "../parts/controls.js";
-import { badge, card, chip, empty, faint, row, table } from "../parts/layout.js";
+import { moment, say } from "../language.js";
+import { action, form, input, labelled, segments } from "../parts/controls.js";
+import { badge, card, empty, faint, row, table } from "../parts/layout.js";
 import { cancel, confirmed, dialog, toast } from "../parts/overlays.js";
 import { region } from "../parts/region.js";
-
-const PUBLIC_ACTIONS = ["search", "suggest", "recommend", "events"];
-
-const ACTIONS = {
-  search: say("Search", "검색"),
-  suggest: say("Suggest", "자동 완성"),
-  recommend: say("Recommend", "추천"),
-  events: say("Send events", "이벤트 전송"),
-  read: say("Read", "읽기"),
-  write: say("Write", "쓰기"),
-  manage: say("Manage", "관리"),
-};
+import { ACTIONS, PUBLIC_ACTIONS, grantFields, grantOf, scopeOf } from "./keys/grants.js";
 
 const [SECRET, PUBLIC] = [say("Secret", "비밀 키"), say("Public", "공개 키")];
 
@@ -145,37 +134,4 @@ function reveal({ key, signing_secret }) {
     secret(say("Signing secret, for user tokens", "사용자 토큰용 서명 비밀"), signing_secret),
     row(cancel(close, say("Done", "완료"))),
   ]);
-}
-
-const scopeOf = ({ actions, filter, fields }) =>
-  row(
-    actions.map((name) => chip(named(ACTIONS)(name))),
-    filter && h("code", {}, filter),
-    fields && faint(`${say("Fields", "필드")}: ${fields.join(", ")}`),
-  );
-
-const grantFields = (offered, { actions = PUBLIC_ACTIONS, filter, fields } = {}) => [
-  h(
-    "fieldset",
-    {},
-    h("legend", {}, say("Actions", "권한")),
-    row(offered.map((name) => checkbox("actions", actions.includes(name), ACTIONS[name], name))),
-  ),
-  labelled(
-    say("Only documents that pass", "이 필터에 맞는 문서만"),
-    input("filter", filter, { placeholder: "stock > 0" }),
-  ),
-  labelled(
-    say("Only these fields", "이 필드만"),
-    input("fields", fields?.join(", "), { placeholder: "title, price" }),
-  ),
-];
-
-function grantOf(typed) {
-  const fields = listed(typed.get("fields"));
-  return {
-    actions: typed.getAll("actions"),
-    filter: typed.get("filter").trim() || null,
-    fields: fields.length ? fields : null,
-  };
 }

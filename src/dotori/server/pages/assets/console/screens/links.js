@@ -80,6 +80,7 @@ function ranking(pages, highlight) {
   const rank = ({ pagerank }) => [meter(pagerank / pages[0].pagerank), share(pagerank)];
   return table(
     [
+      ["#", ({ place }) => faint(place + 1)],
       [say("Page", "페이지"), name],
       ["PageRank", rank, "number"],
       [say("Links in", "들어오는 링크"), ({ incoming }) => whole(incoming), "number"],

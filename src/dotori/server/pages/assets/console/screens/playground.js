@@ -23,9 +23,7 @@ export const playground = {
   icon: "M3 4h5.5v12H3zM11.5 4H17v12h-5.5z",
 
   async show(workspace, parameters) {
-    const [strategies, { sets }] = await Promise.all(
-      ["strategies", "judgments"].map((path) => workspace.api.get(path)),
-    );
+    const [strategies, { sets }] = await workspace.api.getAll(["strategies", "judgments"]);
     const state = {
       q: "",
       filter: "",

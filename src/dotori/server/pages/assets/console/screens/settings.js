@@ -2,11 +2,11 @@
 
 import { fill, h } from "../../dom.js";
 import { say } from "../language.js";
-import { form, labelled } from "../parts/controls.js";
+import { form, labelled, parsed } from "../parts/controls.js";
 import { card } from "../parts/layout.js";
 import { toast } from "../parts/overlays.js";
 import { groupsOf } from "./settings/groups.js";
-import { parsed, patchBetween, patchOf, valueAt } from "./settings/patches.js";
+import { patchBetween, patchOf, valueAt } from "./settings/patches.js";
 
 export const settings = {
   id: "settings",
@@ -19,9 +19,7 @@ export const settings = {
 
   async show(workspace) {
     const { api } = workspace;
-    let [current, { fields }, strategies] = await Promise.all(
-      ["settings", "fields", "strategies"].map((path) => api.get(path)),
-    );
+    let [current, { fields }, strategies] = await api.getAll(["settings", "fields", "strategies"]);
     const text = h("textarea", { name: "json", rows: 16, class: "code", spellcheck: "false" });
     const groups = groupsOf(current, fields, strategies).map((group) => ({
       ...group,

@@ -25,7 +25,7 @@ const countsOf = ({ added, changed, unchanged, removed }) => [
   [say("Removed", "삭제"), whole(removed)],
 ];
 
-function crawlReport({ skipped, broken, warnings, truncated, ...counts }) {
+function crawlReport({ skipped, broken, warnings, ...counts }) {
   const [page, brokenLinks] = [say("Address", "주소"), say("Broken links", "깨진 링크")];
   const reasons = Map.groupBy(skipped, ({ reason }) => reason);
   return [
@@ -34,13 +34,6 @@ function crawlReport({ skipped, broken, warnings, truncated, ...counts }) {
       [say("Skipped", "건너뜀"), whole(skipped.length)],
       [brokenLinks, whole(broken.length)],
     ]),
-    truncated &&
-      faint(
-        say(
-          "It reached its limit, and left some links unfollowed.",
-          "한도에 도달해 일부 링크는 따라가지 않았습니다.",
-        ),
-      ),
     notes(warnings),
     folded(brokenLinks, broken, [
       [page, ({ url }) => url],

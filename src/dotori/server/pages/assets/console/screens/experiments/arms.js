@@ -2,8 +2,7 @@
 
 import { h } from "../../../dom.js";
 import { say } from "../../language.js";
-import { input, labelled, select } from "../../parts/controls.js";
-import { parsed } from "../settings/patches.js";
+import { input, labelled, parsed, select } from "../../parts/controls.js";
 
 /** Under which key an arm names a trained version. */
 const VERSION_KEYS = { search: "ranker", recommend: "model" };

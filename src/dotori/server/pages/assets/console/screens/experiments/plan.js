@@ -27,9 +27,7 @@ const FIRST_ARMS = {
 
 /** `draft` may give the `name`, the `surface` and the `arms`. */
 export async function planForm(api, { name, surface = "search", arms = FIRST_ARMS[surface] }) {
-  const [strategies, models] = await Promise.all(
-    ["strategies", "models"].map((path) => api.get(path)),
-  );
+  const [strategies, models] = await api.getAll(["strategies", "models"]);
   const rows = h("div");
   const showArms = (surface, arms = FIRST_ARMS[surface]) =>
     fill(rows, armRows(surface, arms, strategies, models));

@@ -1,7 +1,5 @@
 // JSON merge patches, which is how settings change: objects merge, and null removes.
 
-import { say } from "../../language.js";
-
 const isObject = (value) => value?.constructor === Object;
 
 export const valueAt = (tree, path) =>
@@ -24,14 +22,4 @@ export function patchBetween(before, after) {
     .map((key) => [key, valueAt(before, [key]), valueAt(after, [key])])
     .filter(([, old, now]) => JSON.stringify(old) !== JSON.stringify(now));
   return Object.fromEntries(changes.map(([key, old, now]) => [key, patchBetween(old, now)]));
-}
-
-export function parsed(text) {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new Error(
-      `${say("This is not valid JSON.", "올바른 JSON이 아닙니다.")} ${error.message}`,
-    );
-  }
 }
