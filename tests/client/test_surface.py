@@ -18,6 +18,8 @@ TWINS = [
     (Experiments, RemoteExperiments),
     (SynonymReview, RemoteSynonymReview),
 ]
+LOCAL_ONLY = {"sync", "sync_status", "drop_sync"}
+"""They take a database's password, which must not be sent to a server and stored there."""
 PROTOCOLS = {"__iter__", "__len__", "__contains__", "__bool__", "__enter__", "__exit__"}
 
 
@@ -28,7 +30,7 @@ def surface(kind):
         if callable(member)
         else None
         for name, member in inspect.getmembers(kind)
-        if not name.startswith("_") or name in PROTOCOLS
+        if name in PROTOCOLS or not (name.startswith("_") or name in LOCAL_ONLY)
     }
 
 

@@ -11,7 +11,7 @@ from tests.servers import token_for
 OPEN_TO_ALL = re.compile(r"/(health|ready|console|openapi\.json|docs.*|assets/.*)?")
 PUBLIC = re.compile(
     r"/collections(/\{name\}/(search|suggest|page|layout|pictures/.*"
-    r"|recommend|similar|bought-together|buy-again|predict-ratings|events))?"
+    r"|recommend|similar|bought-together|buy-again|predict-ratings|events|instantsearch/\w+))?"
 )
 """A new route is private, and fails here until it is added on purpose."""
 

@@ -36,7 +36,7 @@ def snippet(text: str, marks: Sequence[Mark], best: Sequence[Mark]) -> str:
     start, end = _passage(text, best[0].start, max(mark.end for mark in best))
     pieces = ["… " if start else ""]
     at = start
-    for mark_start, mark_end in _merged(marks):
+    for mark_start, mark_end in merged(marks):
         if mark_end > start and mark_start < end:
             mark_start, mark_end = max(mark_start, start), min(mark_end, end)
             marked = escape(text[mark_start:mark_end])
@@ -59,7 +59,7 @@ def _passage(text: str, first: int, last: int) -> tuple[int, int]:
     return start, end
 
 
-def _merged(marks: Sequence[Mark]) -> list[tuple[int, int]]:
+def merged(marks: Sequence[Mark]) -> list[tuple[int, int]]:
     spans: list[tuple[int, int]] = []
     for start, end, _ in marks:
         if spans and start <= spans[-1][1]:
