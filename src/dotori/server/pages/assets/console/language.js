@@ -14,6 +14,11 @@ const styled = (style) => {
 export const whole = styled({ maximumFractionDigits: 0 });
 export const decimal = styled({ maximumSignificantDigits: 3 });
 export const score = styled({ minimumFractionDigits: 3, maximumFractionDigits: 3 });
+export const gain = styled({
+  minimumFractionDigits: 3,
+  maximumFractionDigits: 3,
+  signDisplay: "exceptZero",
+});
 export const percent = styled({ style: "percent", maximumFractionDigits: 1 });
 export const change = styled({
   style: "percent",

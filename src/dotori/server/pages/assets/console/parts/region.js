@@ -44,6 +44,16 @@ export function region(load, draw, isLive = () => false) {
   return element;
 }
 
+/** Someone who has been searching in another tab finds their searches here on coming back. */
+export function reloadOnReturn(element) {
+  const listener = () => {
+    if (!element.isConnected) document.removeEventListener("visibilitychange", listener);
+    else if (!document.hidden) element.reload();
+  };
+  document.addEventListener("visibilitychange", listener);
+  return element;
+}
+
 /** Whatever takes the place of the focused control gets the focus. */
 export function keepingFocus(element, redraw) {
   const place = [...element.querySelectorAll(FOCUSABLE)].indexOf(document.activeElement);

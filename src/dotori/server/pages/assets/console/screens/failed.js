@@ -1,12 +1,12 @@
 // The searches that led nowhere, and the synonyms that would mend them.
 
-import { h } from "../../dom.js";
+import { fill, h } from "../../dom.js";
 import { address } from "../address.js";
 import { counted, percent, say, whole } from "../language.js";
 import { action } from "../parts/controls.js";
 import { badge, card, chip, columns, empty, faint, row, table } from "../parts/layout.js";
 import { toast } from "../parts/overlays.js";
-import { region } from "../parts/region.js";
+import { region, reloadOnReturn } from "../parts/region.js";
 import { overPeriod, queryColumn } from "./period.js";
 
 export const failed = {
@@ -18,13 +18,15 @@ export const failed = {
   ),
   icon: "M8.5 14a5.5 5.5 0 1 0 0-11 5.5 5.5 0 0 0 0 11zM12.5 12.5 17 17M6.5 6.5l4 4m0-4-4 4",
 
-  show: (workspace, parameters) => [
-    proposals(workspace),
-    overPeriod(workspace, parameters, failures),
-  ],
+  show(workspace, parameters) {
+    const [bar, lists] = overPeriod(workspace, parameters, (analytics) =>
+      failures(workspace, analytics),
+    );
+    return [proposals(workspace, lists.reload), bar, lists];
+  },
 };
 
-function proposals({ api }) {
+function proposals({ api }, changed) {
   const decide = async (verdict, { words }) => {
     await api.post(`synonyms/${verdict}`, { words });
     if (verdict === "accept") {
@@ -38,7 +40,7 @@ function proposals({ api }) {
         { link },
       );
     }
-    await list.reload();
+    await Promise.all([list.reload(), changed()]);
   };
   const pair = ({ words, simulated }) =>
     row(chip(words[0]), "=", chip(words[1]), simulated && badge(say("Simulated", "모의")));
@@ -65,7 +67,7 @@ function proposals({ api }) {
           ),
         );
   const list = region((options) => api.get("synonyms/proposals", options), draw);
-  return card(say("Proposed synonyms", "동의어 제안"), list);
+  return card(say("Proposed synonyms", "동의어 제안"), reloadOnReturn(list));
 }
 
 function evidence({ rewrites, failures, shared_clicks, examples }) {
@@ -82,24 +84,30 @@ function evidence({ rewrites, failures, shared_clicks, examples }) {
   return [h("p", {}, rewrites ? reworded : shared), faint(shown.join(" · "))];
 }
 
-function failures({ no_results, no_clicks }) {
-  const counts = [
-    [say("Searches", "검색 수"), (row) => whole(row.searches), "number"],
-    [say("People", "사람 수"), (row) => whole(row.searchers), "number"],
-  ];
-  const list = (title, queries, [remedy, screen]) => {
-    const mend = ({ query }) => h("a", { href: address(screen, { add: query }) }, remedy);
+function failures({ api, words }, { no_results, no_clicks }) {
+  const remedy = (label, screen, query) => h("a", { href: address(screen, { add: query }) }, label);
+  const addRule = ({ query }) => remedy(say("Add a rule", "규칙 추가"), "rules", query);
+  // The log keeps a failure after it has been mended, so each query is tried again.
+  const addSynonym = ({ query }) => {
+    const cell = h("span", {}, remedy(say("Add a synonym", "동의어 추가"), "synonyms", query));
+    const mended = ({ total }) =>
+      total &&
+      fill(cell, badge(say(`${words.count(total)} now`, `지금은 ${whole(total)}개`), "good"));
+    api.post("search", { query, match: "all", limit: 0, log: false }).then(mended, () => {});
+    return cell;
+  };
+  const list = (title, queries, tool) => {
+    const columns = [
+      queryColumn,
+      [say("Searches", "검색 수"), ({ searches }) => whole(searches), "number"],
+      [say("People", "사람 수"), ({ searchers }) => whole(searchers), "number"],
+      ["", tool, "tools"],
+    ];
     const none = empty(say("None in this period", "이 기간에는 없습니다"));
-    return card(
-      title,
-      queries.length ? table([queryColumn, ...counts, ["", mend, "tools"]], queries) : none,
-    );
+    return card(title, queries.length ? table(columns, queries) : none);
   };
   return columns(
-    list(say("Found nothing", "결과 없음"), no_results, [
-      say("Add a synonym", "동의어 추가"),
-      "synonyms",
-    ]),
-    list(say("Nobody clicked", "클릭 없음"), no_clicks, [say("Add a rule", "규칙 추가"), "rules"]),
+    list(say("Found nothing", "결과 없음"), no_results, addSynonym),
+    list(say("Nobody clicked", "클릭 없음"), no_clicks, addRule),
   );
 }

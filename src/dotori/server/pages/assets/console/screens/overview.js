@@ -24,11 +24,11 @@ export const overview = {
   },
 };
 
-const filled = (workspace, parameters, documents) => [
-  loop(workspace),
-  overPeriod(workspace, parameters, traffic, counted(documents, "document", "문서 #개")),
-  recentWork(workspace),
-];
+function filled(workspace, parameters, documents) {
+  const size = counted(documents, "document", "문서 #개");
+  const [bar, figures] = overPeriod(workspace, parameters, traffic, size);
+  return [loop(workspace), bar, figures, recentWork(workspace, figures.reload)];
+}
 
 /** When the first documents are in, the overview proper takes its place. */
 function firstSteps(workspace) {
@@ -39,7 +39,7 @@ function firstSteps(workspace) {
   );
   return [
     empty(say("This collection is empty", "컬렉션이 비어 있습니다"), advice),
-    sources(workspace, work.reload),
+    sources(workspace, work.watch),
     work,
   ];
 }

@@ -1,14 +1,15 @@
 // The analytics of a period that the reader chooses.
 
 import { fill, h } from "../../dom.js";
-import { address, remember, route } from "../address.js";
+import { address, remember, route, showAgain } from "../address.js";
 import { counted, say } from "../language.js";
-import { segments, select } from "../parts/controls.js";
-import { badge, faint, toolbar } from "../parts/layout.js";
-import { region } from "../parts/region.js";
+import { action, segments, select } from "../parts/controls.js";
+import { badge, faint, row, toolbar } from "../parts/layout.js";
+import { confirmed } from "../parts/overlays.js";
+import { region, reloadOnReturn } from "../parts/region.js";
 
 const PERIODS = [
-  ["1", say("24 hours", "24시간")],
+  ["1", say("Today", "오늘")],
   ["7", say("7 days", "7일")],
   ["30", say("30 days", "30일")],
   ["90", say("90 days", "90일")],
@@ -20,29 +21,25 @@ const TRAFFIC = [
   ["simulated", say("Simulated traffic", "모의 트래픽")],
 ];
 
-/** A toolbar, and under it `draw(analytics)`. */
+/** A toolbar, and a region with `draw(analytics)`. */
 export function overPeriod({ api }, { days = "30", traffic = "all" }, draw, remark) {
   const state = { days, traffic };
-  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  const simulated = h("span");
-  const figures = region(
-    (options) => {
-      const period = route`days=${state.days}&interval=${state.days === "1" ? "hour" : "day"}`;
-      return api.get(
-        `analytics?${period}&` + route`traffic=${state.traffic}&timezone=${zone}`,
-        options,
-      );
-    },
-    (analytics) => {
-      const count = counted(
-        analytics.simulated,
-        ["simulated search", "simulated searches"],
-        "모의 검색 #회 포함",
-      );
-      fill(simulated, analytics.simulated > 0 && state.traffic !== "real" && badge(count));
-      return draw(analytics);
-    },
-  );
+  const simulated = row();
+  const load = (options) => {
+    const { days, traffic } = state;
+    const [interval, { timeZone }] = [
+      days === "1" ? "hour" : "day",
+      Intl.DateTimeFormat().resolvedOptions(),
+    ];
+    return api.get(
+      route`analytics?days=${days}&interval=${interval}&traffic=${traffic}&timezone=${timeZone}`,
+      options,
+    );
+  };
+  const figures = region(load, (analytics) => {
+    fill(simulated, state.traffic !== "real" && simulatedNote(api, analytics.simulated));
+    return draw(analytics);
+  });
   const set = (name) => (value) => {
     remember(Object.assign(state, { [name]: value }));
     figures.reload();
@@ -54,8 +51,23 @@ export function overPeriod({ api }, { days = "30", traffic = "all" }, draw, rema
       simulated,
       remark && faint(remark),
     ),
-    figures,
+    reloadOnReturn(figures),
   ];
+}
+
+function simulatedNote(api, count) {
+  const erase = async () => {
+    const question = say("Erase all simulated traffic?", "모의 트래픽을 모두 지울까요?");
+    const consequence = say(
+      "Real searches and events stay.",
+      "실제 검색과 이벤트는 그대로 남습니다.",
+    );
+    if (await confirmed(question, consequence, say("Erase", "지우기"))) {
+      await api.send("DELETE", "simulation").then(showAgain);
+    }
+  };
+  const text = counted(count, ["simulated search", "simulated searches"], "모의 검색 #회 포함");
+  return count > 0 && [badge(text), action(say("Erase", "지우기"), erase, { class: "plain" })];
 }
 
 export const queryColumn = [

@@ -7,16 +7,15 @@ import { card, faint, figures, notes, table } from "../../parts/layout.js";
 const SHOWN = 100;
 
 export function reportOf({ kind, result, finished_at }) {
-  if (!result) return null;
-  const note = moment(finished_at);
-  if (kind === "crawl")
-    return card(say("Crawl report", "수집 보고서"), crawlReport(result), { note });
-  const content =
-    kind === "load"
-      ? loadReport(result)
-      : h("pre", { tabindex: 0 }, JSON.stringify(result, null, 2));
-  return card(say("Report", "보고서"), content, { note });
+  const reports = {
+    crawl: [say("Crawl report", "수집 보고서"), crawlReport],
+    load: [say("File report", "파일 보고서"), loadReport],
+  };
+  const [title, draw] = reports[kind] ?? [say("Report", "보고서"), asJson];
+  return result && card(title, draw(result), { note: moment(finished_at) });
 }
+
+const asJson = (result) => h("pre", { tabindex: 0 }, JSON.stringify(result, null, 2));
 
 const countsOf = ({ added, changed, unchanged, removed }) => [
   [say("Added", "추가"), whole(added)],

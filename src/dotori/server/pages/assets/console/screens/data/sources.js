@@ -14,13 +14,13 @@ const REPEATS = [
   ["7d", say("Every week", "매주")],
 ];
 
-/** `queued` is called when a task has been accepted. */
+/** `queued` is given each task or schedule that has been accepted. */
 export function sources({ api }, queued) {
   const queue = (submit) => async (typed, element) => {
-    await submit(typed);
+    const task = await submit(typed);
     element.reset();
     toast(say("Queued", "작업을 등록했습니다"));
-    await queued();
+    await queued(task);
   };
   const upload = (typed) => {
     const [file, id] = [typed.get("file"), typed.get("id_field").trim()];

@@ -81,22 +81,31 @@ export function taskTable(api, tasks, changed) {
   return table(columns, tasks);
 }
 
-/** The last few tasks, and the last crawl's report. `succeeded` is called if a watched one does. */
-export function recentWork({ api }, succeeded) {
-  let wasBusy = false;
+/** The last few tasks, and the reports of the last crawl and file. */
+export function recentWork({ api }, onSuccess) {
+  let watched = [];
   const load = async (options) => {
     const { tasks } = await api.get(`tasks?limit=${RECENT}`, options);
-    if (wasBusy && tasks[0]?.status === "succeeded" && work.isConnected) succeeded?.();
-    wasBusy = tasks.some(isUnfinished);
-    return [tasks, await latestTask(api, "crawl", options)];
+    const hasSucceeded = tasks.some(
+      ({ id, status }) => watched.includes(id) && status === "succeeded",
+    );
+    if (hasSucceeded && work.isConnected) onSuccess();
+    watched = tasks.filter(isUnfinished).map(({ id }) => id);
+    const reported = ["crawl", "load"].map((kind) => latestTask(api, kind, options));
+    return [tasks, await Promise.all(reported)];
   };
-  const draw = ([tasks, crawl]) => {
+  const draw = ([tasks, reported]) => {
     const tools = h("a", { href: address("data") }, say("All tasks", "전체 작업"));
     return [
       tasks.length > 0 && card(say("Tasks", "작업"), taskTable(api, tasks, work.reload), { tools }),
-      crawl && reportOf(crawl),
+      reported.filter(Boolean).map(reportOf),
     ];
   };
   const work = region(load, draw, ([tasks]) => tasks.some(isUnfinished));
+  /** A task that was just submitted may be done before it is first seen. */
+  work.watch = ({ id }) => {
+    watched.push(id);
+    return work.reload();
+  };
   return work;
 }

@@ -2,7 +2,7 @@
 
 import { h } from "../../../dom.js";
 import { address } from "../../address.js";
-import { chance, counted, say, score, signed, whole } from "../../language.js";
+import { chance, counted, gain, say, score, whole } from "../../language.js";
 import { badge, card, figures, meter, row, table } from "../../parts/layout.js";
 
 const METRIC = "ndcg@10";
@@ -22,7 +22,7 @@ export function comparison({ strategies }, judged, state) {
   const summary = figures([
     [`A · ${state.a}`, score(a.metrics[METRIC])],
     [`B · ${state.b}`, score(b.metrics[METRIC])],
-    test && [say("B less A", "차이 (B − A)"), row(signed(test.difference), significance(test))],
+    test && [say("B less A", "차이 (B − A)"), row(gain(test.difference), significance(test))],
     test && [say("B wins : loses", "B의 승 : 패"), `${whole(test.wins)} : ${whole(test.losses)}`],
   ]);
   const columns = [
@@ -35,7 +35,7 @@ export function comparison({ strategies }, judged, state) {
     ["B", ({ b }) => [meter(b), score(b)], "number"],
     [
       "B − A",
-      ({ a, b }) => h("span", { class: b > a ? "up" : b < a && "down" }, signed(b - a)),
+      ({ a, b }) => h("span", { class: b > a ? "up" : b < a && "down" }, gain(b - a)),
       "number",
     ],
   ];
