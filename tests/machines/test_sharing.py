@@ -7,9 +7,8 @@ import pytest
 from filelock import Timeout
 
 import dotori
-from dotori.learn import versions
+from dotori.learn import RECOMMENDER, versions
 from dotori.learn.held import HeldModels
-from dotori.learn.kinds import RECOMMENDER
 from dotori.model.errors import InvalidRequest, NotFound, StorageError
 from dotori.store import cluster, files
 from dotori.store.locks import is_lost, lock_of
@@ -87,12 +86,12 @@ def test_what_one_machine_trains_another_serves_and_rolls_back(collection, there
         assert (first := served(other)) == served(collection) != []
         train(3)
         assert served(other) == served(collection) != first
-        HeldModels(collection.folder).hold(2)
+        HeldModels(collection.folder, RECOMMENDER).hold(2)
         other.rollback()
         assert served(collection) == first
-        assert HeldModels(there).models(2).current()
-        HeldModels(there).release_all_but([])
-        assert not HeldModels(collection.folder).models(2).current()
+        assert HeldModels(there, RECOMMENDER).models(2).current()
+        HeldModels(there, RECOMMENDER).release_all_but([])
+        assert not HeldModels(collection.folder, RECOMMENDER).models(2).current()
 
 
 def test_only_one_machine_trains_at_a_time(collection, there):

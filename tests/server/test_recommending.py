@@ -91,6 +91,6 @@ def test_trained_models_predict_ratings_and_can_be_rolled_back(admin, browser, h
             for item in range(4)
         )
         first, _ = shop.train(), shop.train()
-        assert admin("rollback", None).json() == {"version": first.version}
+        assert admin("rollback", None).json() == {"model": "recommender", "version": first.version}
         assert admin("predict-ratings", asked).json() == {"ratings": shop.predict_ratings(**asked)}
     assert browser("predict-ratings", asked).status_code == 403

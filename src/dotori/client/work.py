@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from dotori.crawl import CrawlReport
     from dotori.evaluate import EvaluationReport
     from dotori.indexing.embedding import EmbedReport
+    from dotori.learn.listing import ModelList
     from dotori.learn.report import TrainingReport
 
 
@@ -40,13 +41,26 @@ class Working:
         return typed(EmbedReport, self._task("embed", request))
 
     def train(self, **options: Any) -> "TrainingReport":
+        from dotori.evaluate import EvaluationRequest
+        from dotori.evaluate.evaluation import read_both
         from dotori.learn.report import TrainingReport
         from dotori.learn.request import TrainingRequest
 
-        return typed(TrainingReport, self._task("train", TrainingRequest.of(options)))
+        request = TrainingRequest.of(options)
+        if request.queries is not None and request.qrels is not None:
+            judgments = EvaluationRequest(queries=request.queries, qrels=request.qrels)
+            queries, qrels = read_both(judgments)
+            request = request.model_copy(update={"queries": queries, "qrels": qrels})
+        return typed(TrainingReport, self._task("train", request))
 
-    def rollback(self) -> int:
-        return int(self._connection.call("POST", "/rollback")["version"])
+    def models(self) -> "ModelList":
+        from dotori.learn.listing import ModelList
+
+        return typed(ModelList, self._connection.call("GET", "/models"))
+
+    def rollback(self, model: str | None = None) -> int:
+        named = {} if model is None else {"model": model}
+        return int(self._connection.call("POST", "/rollback", params=named)["version"])
 
     def rebuild(self) -> None:
         self._task("rebuild", None)

@@ -6,6 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
+from dotori.collection.learning import learned
+from dotori.learn.held import HeldModels
+from dotori.learn.kinds import RANKER, RECOMMENDER, Kind, Model
 from dotori.model.event_settings import EventSettings
 from dotori.model.protocols import Store
 from dotori.model.recommending import RecommendRequest
@@ -86,11 +89,13 @@ class ServedArm:
 
         settings = thawed(frozen.settings, parts.store.settings())
         self._parts = parts
-        self._model = frozen.model
+        self._funnel = _held(parts.arms.folder, RECOMMENDER, frozen.model)
         self._store = cast(Store, _WithSettings(parts.store, settings))
         self._log = _Withheld(parts.behaviour.events)
         tuner = Tuner(self._store, parts.arms.link_ranks)
-        self._searcher = Searcher(self._store, tuner, parts.vectors, self._log)
+        ranker = _held(parts.arms.folder, RANKER, frozen.ranker)
+        trained = learned(parts.store, parts.behaviour.requests, ranker, self._funnel)
+        self._searcher = Searcher(self._store, tuner, parts.vectors, self._log, trained)
 
     def answer(self, snapshot: Snapshot, request: "Request", scope: Scope) -> tuple[Results, Shown]:
         if isinstance(request, RecommendRequest):
@@ -103,13 +108,15 @@ class ServedArm:
 
     @cached_property
     def _recommender(self) -> "Recommender":
-        from dotori.learn.held import HeldModels
         from dotori.recommend import Recommender, Suppliers
 
-        parts, number = self._parts, self._model
-        models = HeldModels(parts.arms.folder).models(number).current if number else lambda: None
-        suppliers = Suppliers(models, parts.vectors.snapshot)
+        parts = self._parts
+        suppliers = Suppliers(self._funnel, parts.vectors.snapshot)
         return Recommender(self._store, parts.behaviour.events, self._log, suppliers)
+
+
+def _held(folder: Path, kind: Kind[Model], number: int | None) -> Callable[[], Model | None]:
+    return HeldModels(folder, kind).models(number).current if number else lambda: None
 
 
 class _WithSettings:

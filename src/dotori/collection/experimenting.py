@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from filelock import FileLock
-
 from dotori.collection.arms import ServedArm
 from dotori.experiments import assignment
 from dotori.experiments.freezing import frozen
 from dotori.experiments.history import Moment, history_of
 from dotori.experiments.live import days_kept, report_of
 from dotori.experiments.report import Report
+from dotori.learn import RANKER, RECOMMENDER
 from dotori.learn.held import HeldModels
 from dotori.model.documents import as_id
 from dotori.model.errors import InvalidRequest, NotFound
@@ -23,6 +22,7 @@ from dotori.model.requests import SearchRequest
 from dotori.model.scope import Scope
 from dotori.model.values import SECONDS_PER_DAY
 from dotori.search.tuning import check_rules
+from dotori.store.locks import lock_of
 
 if TYPE_CHECKING:
     from dotori.collection.parts import Parts
@@ -34,7 +34,11 @@ class Experiments:
     def __init__(self, parts: "Parts") -> None:
         self._parts = parts
         self._store = parts.arms.store
-        self._held = HeldModels(parts.arms.folder)
+        self._held: dict[str, HeldModels[Any]] = {
+            "model": HeldModels(parts.arms.folder, RECOMMENDER),
+            "ranker": HeldModels(parts.arms.folder, RANKER),
+        }
+        """By the name under which an arm gives a version."""
 
     def start(self, name: str, **plan: Any) -> Experiment:
         """Fix a plan, and begin to serve its arms."""
@@ -42,8 +46,8 @@ class Experiments:
         checked = checked.model_copy(update={"salt": checked.salt or secrets.token_hex(8)})
         with self._changing():
             self._check_room_for(checked)
-            model = self._held.live_number()
-            arms = {name: self._frozen(checked, arm, model) for name, arm in checked.arms.items()}
+            live = {name: held.live_number() for name, held in self._held.items()}
+            arms = {name: self._frozen(checked, arm, live) for name, arm in checked.arms.items()}
             run = Experiment(
                 plan=checked, frozen=arms, traffic=checked.traffic, started=time.time()
             )
@@ -100,8 +104,9 @@ class Experiments:
                 raise NotFound(f'"{name}" has no arm "{arm}". It has: {", ".join(plan.arms)}.')
             changes = plan.arms[arm].changes(plan.surface)
             check_rules(self._parts.store.settings().changed(changes))
-            if model := plan.arms[arm].model:
-                self._held.make_live(model)
+            for option, held in self._held.items():
+                if number := getattr(plan.arms[arm], option):
+                    held.make_live(number)
             self._parts.indexer.configure(changes)
             shipped = experiment.model_copy(update={"shipped": arm})
             self._store.put(shipped, report.model_dump_json())
@@ -110,15 +115,16 @@ class Experiments:
     @contextmanager
     def _changing(self) -> Iterator[None]:
         index = self._parts.embedded_index
-        with FileLock(self._parts.arms.folder / "experiments.lock"):
+        with lock_of(self._parts.arms.folder, "experiments"):
             try:
                 yield
                 index.healing(index.announce)
             finally:
                 # An experiment that has ended may yet be shipped, until the next takes its place.
                 latest = {each.plan.surface: each for each in self}.values()
-                arms = (arm for each in latest if not each.shipped for arm in each.frozen.values())
-                self._held.release_all_but({arm.model for arm in arms})
+                arms = [arm for each in latest if not each.shipped for arm in each.frozen.values()]
+                for option, held in self._held.items():
+                    held.release_all_but({getattr(arm, option) for arm in arms})
 
     def _check_room_for(self, plan: Plan) -> None:
         for other in self:
@@ -137,14 +143,16 @@ class Experiments:
                 "run would expire. Raise events.keep_requests_days or events.keep_days."
             )
 
-    def _frozen(self, plan: Plan, arm: Arm, live_model: int | None) -> Frozen:
+    def _frozen(self, plan: Plan, arm: Arm, live: dict[str, int | None]) -> Frozen:
         """Try the arm out too, so that one that cannot be served fails here and not for users."""
         parts, index = self._parts, self._parts.embedded_index
         settings = frozen(parts.store.settings(), arm.changes(plan.surface))
         check_rules(settings)
-        if model := arm.model or live_model:
-            self._held.hold(model)
-        fixed = Frozen(settings=settings.model_dump(mode="json", exclude_unset=True), model=model)
+        numbers = {option: getattr(arm, option) or live[option] for option in self._held}
+        for option, number in numbers.items():
+            if number:
+                self._held[option].hold(number)
+        fixed = Frozen(settings=settings.model_dump(mode="json", exclude_unset=True), **numbers)
         asked = {"user": "trial", "strategy": getattr(settings.strategies, plan.surface)}
         request = (
             SearchRequest.of({"query": "trial", **asked})

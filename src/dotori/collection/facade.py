@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from dotori.crawl import CrawlReport
     from dotori.evaluate import EvaluationReport
     from dotori.ingest import LoadReport
+    from dotori.learn.listing import ModelList
     from dotori.learn.report import TrainingReport
     from dotori.operations import BackupReport, ExportReport, RestoreReport
 
@@ -112,16 +113,22 @@ class Collection(Embedding, Tracking, Recommending, Insight, Syncing):
         return self._whole.suggest(query, **options)
 
     def train(self, **options: Any) -> "TrainingReport":
-        """Fit the recommenders, validate them, and promote what wins. See docs/training.md."""
+        """Fit the recommenders and the ranker, and promote what wins. See docs/training.md."""
         from dotori.collection.training import train
 
         return train(self.folder, self._parts, options, self._progress)
 
-    def rollback(self) -> int:
-        """Serve the previously promoted models again, and return their version."""
+    def models(self) -> "ModelList":
+        """The kept versions of the recommender and of the search ranker, with their reports."""
+        from dotori.learn.listing import model_list
+
+        return model_list(self.folder)
+
+    def rollback(self, model: str | None = None) -> int:
+        """Undo the last promotion of "recommender", "ranker" or either. Gives the live version."""
         from dotori.collection.training import rollback
 
-        return rollback(self.folder)
+        return rollback(self.folder, model)
 
     @property
     def experiments(self) -> "Experiments":

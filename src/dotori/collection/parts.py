@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 from dotori.collection.arms import Arms
 from dotori.collection.embedding import vectors_of
+from dotori.collection.learning import learned
 from dotori.collection.recommending import Behaviour
 from dotori.index.embedded import EmbeddedIndex
 from dotori.indexing.indexer import Indexer
@@ -69,7 +70,8 @@ class Parts(NamedTuple):
         indexer = Indexer(store, index, links, vectors, progress)
         behaviour = Behaviour(folder, store, progress)
         tuner = Tuner(store, links.ranks)
-        searcher = Searcher(store, tuner, vectors, behaviour.requests)
+        trained = learned(store, behaviour.requests, behaviour.ranker, behaviour.funnel)
+        searcher = Searcher(store, tuner, vectors, behaviour.requests, trained)
         suggester = Suggester(tuner, behaviour.requests)
         arms = Arms(folder, links.ranks)
         return cls(store, index, vectors, indexer, tuner, searcher, suggester, behaviour, arms)

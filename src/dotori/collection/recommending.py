@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from dotori.learn import RANKER, RECOMMENDER, LiveModels
 from dotori.model.documents import as_id
 from dotori.model.errors import InvalidRequest
 from dotori.model.events import TrackReport
@@ -36,7 +37,8 @@ class Behaviour:
     def __init__(self, folder: Path, store: Store, progress: Progress) -> None:
         self.events = EventStore(folder, store.keys_of)
         self.requests = RequestLog(self.events)
-        self._folder = folder
+        self.funnel = LiveModels(folder, RECOMMENDER).current
+        self.ranker = LiveModels(folder, RANKER).current
         self._store = store
         self._progress = progress
         self._recommender: Recommender | None = None
@@ -49,11 +51,9 @@ class Behaviour:
 
     def recommender(self, parts: "Parts") -> "Recommender":
         if self._recommender is None:
-            from dotori.learn import RECOMMENDER, LiveModels
             from dotori.recommend import Recommender, Suppliers
 
-            live = LiveModels(self._folder, RECOMMENDER)
-            suppliers = Suppliers(live.current, parts.vectors.snapshot)
+            suppliers = Suppliers(self.funnel, parts.vectors.snapshot)
             self._recommender = Recommender(self._store, self.events, self.requests, suppliers)
         return self._recommender
 

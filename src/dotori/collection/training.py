@@ -4,51 +4,73 @@ import time
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from dotori.collection.parts import Parts
-from dotori.learn import RECOMMENDER, training
+from dotori.collection.ranker_training import train_ranker
+from dotori.learn import RANKER, RECOMMENDER, training
 from dotori.learn.catalogue import catalogue_of, groups_of
+from dotori.learn.listing import model_list
 from dotori.learn.report import TrainingReport
-from dotori.learn.request import TrainingRequest
+from dotori.learn.request import RollbackRequest, TrainingRequest
 from dotori.learn.versions import Versions
 from dotori.model.documents import Document
 from dotori.model.errors import InvalidRequest
 from dotori.model.protocols import Progress, Store
-from dotori.recommenders import Interactions
+from dotori.recommenders import Funnel, Interactions
 from dotori.recommenders.evidence import Catalogue
+
+if TYPE_CHECKING:
+    from dotori.collection.facade import Collection
 
 
 def train(
     folder: Path, parts: Parts, options: Mapping[str, Any], progress: Progress
 ) -> TrainingReport:
     started = time.perf_counter()
-    request, store = TrainingRequest.of(options), parts.store
-    versions = Versions(folder, RECOMMENDER)
-    with versions.changing():
-        # Events are read first, so that the catalogue covers every key that they name.
-        log = parts.behaviour.events.arrays(store.settings().events)
-        catalogue = _catalogue(parts, progress)
-        log = log.take(np.isin(log.items, np.flatnonzero(catalogue.live), kind="table"))
-        field, size = request.group_by, len(catalogue.live)
-        funnel, report = training.train(
-            Interactions.from_log(log),
-            catalogue,
-            subset=lambda rows: Interactions.from_log(log.take(rows)),
-            groups=groups_of(_documents(store, progress), field, size) if field else None,
-            k=request.k,
-            progress=progress,
-        )
-        version = versions.promote(funnel, report) if request.promote else None
-    return replace(report, version=version, seconds=time.perf_counter() - started)
+    request = TrainingRequest.of(options)
+    funnels, rankers = Versions(folder, RECOMMENDER), Versions(folder, RANKER)
+    with funnels.changing(), rankers.changing():
+        ranker, of_search = train_ranker(parts, request, progress)
+        funnel, report = _train_recommenders(parts, request, progress)
+        version = funnels.promote(funnel, report) if request.promote else None
+        if ranker and request.promote:
+            of_search = replace(of_search, outcome="promoted")
+            of_search = replace(of_search, version=rankers.promote(ranker, of_search))
+    return replace(report, version=version, ranker=of_search, seconds=time.perf_counter() - started)
 
 
-def rollback(folder: Path) -> int:
-    versions = Versions(folder, RECOMMENDER)
+def rollback(folder: Path, model: str | None) -> int:
+    name = RollbackRequest.of({"model": model}).model or model_list(folder).latest
+    versions = Versions(folder, RANKER) if name == "ranker" else Versions(folder, RECOMMENDER)
     with versions.changing():
         return versions.roll_back()
+
+
+def events_seen(collection: "Collection") -> int:
+    """How many events have ever been tracked."""
+    events = collection._parts.behaviour.events
+    return events.version().sequence if events.exists else 0
+
+
+def _train_recommenders(
+    parts: Parts, request: TrainingRequest, progress: Progress
+) -> tuple[Funnel, TrainingReport]:
+    # Events are read first, so that the catalogue covers every key that they name.
+    log = parts.behaviour.events.arrays(parts.store.settings().events)
+    catalogue = _catalogue(parts, progress)
+    log = log.take(np.isin(log.items, np.flatnonzero(catalogue.live), kind="table"))
+    field, size = request.group_by, len(catalogue.live)
+    return training.train(
+        Interactions.from_log(log),
+        catalogue,
+        subset=lambda rows: Interactions.from_log(log.take(rows)),
+        groups=groups_of(_documents(parts.store, progress), field, size) if field else None,
+        k=request.k,
+        progress=progress,
+    )
 
 
 def _catalogue(parts: Parts, progress: Progress) -> Catalogue:

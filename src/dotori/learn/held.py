@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 from pathlib import Path
-from typing import Any, Generic
+from typing import Generic
 
 from dotori.index.segments.file import DamagedIndex
-from dotori.learn.kinds import RECOMMENDER, Kind, Model
+from dotori.learn.kinds import Kind, Model
 from dotori.learn.versions import LiveModels, Version, Versions
 from dotori.model.errors import NotFound, StorageError
 
@@ -15,7 +15,7 @@ HELD_FOLDER = "held"
 class HeldModels(Generic[Model]):
     """Each copy is a `models` folder of its own, whose only version is always live."""
 
-    def __init__(self, collection: Path, kind: Kind[Any] = RECOMMENDER) -> None:
+    def __init__(self, collection: Path, kind: Kind[Model]) -> None:
         self._kind = kind
         self._versions = Versions(collection, kind)
         self._files = self._versions.files

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Generic, Literal, TypeVar
 
 if TYPE_CHECKING:
+    from dotori.ranking.learned.ranker import SearchRanker
     from dotori.recommenders.funnel import Funnel
 
 Model = TypeVar("Model")
@@ -19,4 +20,4 @@ class Kind(Generic[Model]):
 
 
 RECOMMENDER: "Kind[Funnel]" = Kind("recommender", "models", keeps_one=True)
-RANKER: Kind[object] = Kind("ranker", "models/ranker", keeps_one=False)
+RANKER: "Kind[SearchRanker]" = Kind("ranker", "models/ranker", keeps_one=False)

@@ -1,4 +1,4 @@
-"""A funnel as JSON and flat arrays. Unpacking makes only the types that are listed here."""
+"""A model as JSON and flat arrays. Unpacking makes only the types that are listed here."""
 
 from dataclasses import fields, is_dataclass
 from typing import Any
@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dotori.index.segments.file import ArrayFile
+from dotori.ranking.learned.clicks import Clicks
+from dotori.ranking.learned.ranker import SearchRanker, Trees
 from dotori.recommenders.clock import Clock
 from dotori.recommenders.factors import Factors
 from dotori.recommenders.funnel import Funnel
@@ -15,10 +17,9 @@ from dotori.recommenders.panel import Panel
 from dotori.recommenders.ranker import Forest, Ranker
 from dotori.recommenders.sparse import Rows
 
-_TYPES: dict[str, Any] = {
-    kind.__name__: kind
-    for kind in (Funnel, Panel, Ranker, Forest, Clock, Rows, Factors, *MODELS.values())
-}
+_OF_RECOMMENDING = Funnel, Panel, Ranker, Forest, Clock, Rows, Factors, *MODELS.values()
+_OF_SEARCH = SearchRanker, Trees, Clicks
+_TYPES: dict[str, Any] = {kind.__name__: kind for kind in (*_OF_RECOMMENDING, *_OF_SEARCH)}
 
 
 def pack(value: Any, arrays: dict[str, NDArray[Any]]) -> Any:

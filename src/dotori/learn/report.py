@@ -1,6 +1,7 @@
 """What training found, and what it did."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,45 @@ class Validation:
 
 
 @dataclass(frozen=True)
+class Comparison:
+    """Of two search rankers, on held-out searches."""
+
+    searches: int
+    live: float
+    """The mean DCG. From clicks it is a counterfactual estimate, and from judgments nDCG@10."""
+    new: float
+    lift: float
+    """As a share of `live`."""
+    margin: float
+    """Half of the lift's 99% interval."""
+
+
+@dataclass(frozen=True)
+class RankerReport:
+    source: Literal["clicks", "judgments"]
+    searches: int
+    clicks: int
+    """From judgments, the relevant documents that the searches found."""
+    queries: int
+    outcome: Literal["promoted", "better", "not_better", "too_few"] = "too_few"
+    """It is "better" if it would have been promoted, but for `promote=False`."""
+    message: str = ""
+    version: int | None = None
+    needed: int = 0
+    """How many more clicked searches, or judged queries, it takes."""
+    examination: list[float] = field(default_factory=list)
+    """How likely each position is to be looked at, against the first."""
+    importance: dict[str, float] = field(default_factory=dict)
+    """Each feature's share of the trees' gain, with the greatest first."""
+    comparison: Comparison | None = None
+    generalises: bool = False
+    """Whether it also reorders the hits of queries that it has never seen."""
+
+
+@dataclass(frozen=True)
 class TrainingReport:
+    """All but `ranker` and `seconds` are about recommendations."""
+
     events: int
     users: int
     items: int
@@ -56,3 +95,5 @@ class TrainingReport:
     notes: list[str]
     """Why training fell back on something simpler, if it did."""
     seconds: float
+    ranker: RankerReport | None = None
+    """None only in the report that a version of the recommender keeps."""

@@ -53,7 +53,9 @@ class Arm(Options):
     settings: dict[str, Any] = Field(default_factory=dict)
     """Changes to the collection's settings, as `configure` takes them."""
     model: Annotated[int, Field(ge=1)] | None = None
-    """A version that `train` made. Unset, it is the one that is live at the start."""
+    """A version of the recommender. Unset, it is the one that is live at the start."""
+    ranker: Annotated[int, Field(ge=1)] | None = None
+    """Likewise, of the search ranker."""
     weight: Weight = 1.0
 
     def changes(self, surface: Surface) -> Mapping[str, Any]:
@@ -106,6 +108,7 @@ class Frozen(Options):
 
     settings: dict[str, Any]
     model: int | None
+    ranker: int | None = None
 
 
 class Experiment(Options):

@@ -11,6 +11,7 @@ from pydantic import Field, field_validator
 from dotori.model.documents import patched
 from dotori.model.errors import InvalidSettings, did_you_mean
 from dotori.model.event_settings import EventSettings
+from dotori.model.learning import Learning
 from dotori.model.options import Options
 from dotori.model.page import PageSettings
 from dotori.model.reranking import RecommendSettings, Reranking, Rule
@@ -54,6 +55,7 @@ class Settings(Options):
     page: PageSettings = PageSettings()
     semantic: Semantic = Semantic()
     events: EventSettings = EventSettings()
+    learning: Learning = Learning()
     recommend: RecommendSettings = RecommendSettings()
     rerank_search: Reranking = Reranking()
     rules: dict[FieldName, Rule] = Field(default_factory=dict)

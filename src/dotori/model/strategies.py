@@ -29,6 +29,8 @@ class Strategy:
     """How vectors join keywords."""
     is_best_effort: bool = False
     """Whether it uses the models that are ready, and does without the others."""
+    is_learned: bool = False
+    """Whether a ranker that `train` promoted reorders the top."""
 
 
 KEYWORD = Strategy(
@@ -44,7 +46,7 @@ KEYWORD = Strategy(
 )
 
 STRATEGIES = {
-    "default": replace(KEYWORD, fusion="hybrid", is_best_effort=True),
+    "default": replace(KEYWORD, fusion="hybrid", is_best_effort=True, is_learned=True),
     "keyword": KEYWORD,
     "hybrid": replace(KEYWORD, fusion="hybrid"),
     "rrf": replace(KEYWORD, fusion="rrf"),

@@ -39,6 +39,17 @@ class Forest(NamedTuple):
     """The right child follows the left one. A leaf is its own left child."""
     values: Scores
 
+    def scores(self, table: Scores) -> Scores:
+        scores = np.zeros(table.shape[1], np.float32)
+        _add_leaves(self, table, np.empty(len(scores), np.uint32), scores)
+        return scores
+
+    def credits(self, table: Scores) -> Scores:
+        """What each feature (a row) adds to each candidate's score."""
+        credits = np.zeros(table.shape, np.float32)
+        _credit_paths(self, np.ascontiguousarray(table), credits)
+        return credits
+
 
 @dataclass(frozen=True)
 class Ranker:
@@ -51,16 +62,12 @@ class Ranker:
 
     def scores(self, table: Scores) -> Scores:
         scores = self.weights @ table
-        if self.forest:
-            _add_leaves(self.forest, table, np.empty(len(scores), np.uint32), scores)
-        return scores
+        return scores + self.forest.scores(table) if self.forest else scores
 
     def credits(self, table: Scores, usual: Scores) -> Scores:
         """What each feature (a row) adds to each candidate's score, against usual features."""
-        credits = np.ascontiguousarray(self.weights[:, None] * (table - usual[:, None]))
-        if self.forest:
-            _credit_paths(self.forest, np.ascontiguousarray(table), credits)
-        return credits
+        credits = self.weights[:, None] * (table - usual[:, None])
+        return credits + self.forest.credits(table) if self.forest else credits
 
 
 @kernel

@@ -21,7 +21,9 @@ from dotori.search.facets import facets_of
 from dotori.search.funnel import Funnel
 from dotori.search.fuser import Fuser
 from dotori.search.keyword import KeywordRanking
+from dotori.search.lessons import Learned, Lesson
 from dotori.search.reading import PassageReader
+from dotori.search.sensing import Sense
 from dotori.search.state import Search
 from dotori.search.tuning import Tuner
 from dotori.search.windows import Ranking
@@ -29,12 +31,15 @@ from dotori.store.events import RequestLog
 
 
 class Searcher:
-    def __init__(self, store: Store, tuner: Tuner, vectors: Vectors, log: RequestLog) -> None:
+    def __init__(
+        self, store: Store, tuner: Tuner, vectors: Vectors, log: RequestLog, learned: Learned
+    ) -> None:
         self._store = store
         self._tuner = tuner
         self._fuser = Fuser(vectors)
         self._reader = PassageReader()
         self._log = log
+        self._learned = learned
 
     def search(
         self,
@@ -47,12 +52,9 @@ class Searcher:
         if request.passages and "syntax" not in request.model_fields_set:
             request = request.model_copy(update={"syntax": "plain"})
         search = self._by_keyword(snapshot, request, scope)
-        ranking: Ranking = search.keyword
-        sense = None
-        if search.may_use_vectors:
-            ranking, sense = self._fuser.fuse(search)
-        if search.is_reread and not request.passages:
-            ranking = self._reader.reread(search, ranking, sense)
+        ranking, sense = self._by_meaning(search)
+        if lesson := self._lesson(search, ranking, sense):
+            ranking = lesson.ranking()
 
         funnel = Funnel(snapshot, request, ranking, search.rules, behaviour)
         if request.passages:
@@ -71,15 +73,38 @@ class Searcher:
         # Counting can cost more than searching, so the log has the total only if someone reads it.
         results = Results(hits, lambda: details.setdefault("total", total()), facets, understood)
         if self._log.takes(request, events := search.settings.events):
-            self._log.add(entry(request, results, started, details), events)
+            features = lesson.recorder(best, details) if lesson else None
+            self._log.add(entry(request, results, started, details, features), events)
         return results
+
+    def lesson(self, snapshot: Snapshot, request: SearchRequest) -> Lesson | None:
+        """A search as the ranker would meet it, for training."""
+        search = self._by_keyword(snapshot, request, Scope())
+        return self._lesson(search, *self._by_meaning(search))
 
     def forget(self) -> None:
         self._fuser.forget()
 
+    def _by_meaning(self, search: Search) -> tuple[Ranking, Sense | None]:
+        ranking: Ranking = search.keyword
+        sense = None
+        if search.may_use_vectors:
+            ranking, sense = self._fuser.fuse(search)
+        if search.is_reread and not search.request.passages:
+            ranking = self._reader.reread(search, ranking, sense)
+        return ranking, sense
+
+    def _lesson(self, search: Search, ranking: Ranking, sense: Sense | None) -> Lesson | None:
+        request = search.request
+        is_by_relevance = request.limit and not (request.sort or request.passages)
+        if not (search.strategy.signals and is_by_relevance and search.found.retrieval.clauses):
+            return None
+        ranks = self._tuner.tuning(search.snapshot).ranks
+        return Lesson(search, ranking, sense, self._learned, ranks)
+
     def _by_keyword(self, snapshot: Snapshot, request: SearchRequest, scope: Scope) -> Search:
         check_fields(request, scope)
-        settings, scoring, thesaurus, reranker, boosts = self._tuner.tuning(snapshot)
+        settings, scoring, thesaurus, reranker, _, boosts = self._tuner.tuning(snapshot)
         strategy = STRATEGIES[request.strategy]
         if strategy.is_best_effort and request.vector is None and request.semantic_weight is None:
             strategy = AS_DEFAULT[settings.strategies.search]

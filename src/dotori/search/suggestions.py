@@ -129,7 +129,7 @@ class _Asker:
     def _interpret(
         self, request: SearchRequest, visible: Visible, completions: int = COMPLETION_LIMIT
     ) -> Interpretation:
-        settings, scoring, thesaurus, _, boosts = self._tuning
+        settings, scoring, thesaurus, _, _, boosts = self._tuning
         blank = Retrieval({}, None, scoring(KEYWORD, visible), self._filter, boosts)
         parts = self._snapshot, request, self._scope, blank, KEYWORD, thesaurus, completions
         return Interpreter(*parts).interpret(settings.typos)

@@ -25,6 +25,7 @@ class Tuning(NamedTuple):
     scoring: Callable[[Strategy, Visible], Scoring]
     thesaurus: Thesaurus
     reranker: Reranker
+    ranks: LinkRanks
     boosts: SignalBoosts | None = None
 
 
@@ -46,7 +47,7 @@ class Tuner:
         latest = self._latest
         if latest and latest[0] is snapshot and latest[1] == today:
             return latest[2]
-        settings = self._store.settings()
+        settings, ranks = self._store.settings(), self._link_ranks()
         if latest and (latest[2].settings, latest[0].analysis) == (settings, snapshot.analysis):
             tuning = latest[2]
         else:
@@ -55,10 +56,10 @@ class Tuner:
                 lru_cache(partial(scoring_for, settings)),
                 Thesaurus(settings.synonyms, analyzer_for(*snapshot.analysis)),
                 Reranker(settings, "search", parsed),
+                ranks,
             )
-        ranks = self._link_ranks()
         boosts = SignalBoosts.of(settings.signals, ranks, snapshot, today, tuning.boosts)
-        self._latest = latest = snapshot, today, tuning._replace(boosts=boosts)
+        self._latest = latest = snapshot, today, tuning._replace(ranks=ranks, boosts=boosts)
         return latest[2]
 
     def forget(self) -> None:

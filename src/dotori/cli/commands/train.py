@@ -1,6 +1,7 @@
 """dotori train"""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -9,7 +10,7 @@ from dotori.cli.options import AsJson, Folder, given
 from dotori.cli.output import print_json, progress_bars, say
 
 if TYPE_CHECKING:
-    from dotori.learn.report import Measures, TrainingReport, Validation
+    from dotori.learn.report import Measures, RankerReport, TrainingReport, Validation
 
 _HIDDEN = {"last_items": "their last items", "random_items": "a random few of their items"}
 
@@ -24,25 +25,38 @@ def command(
     group_by: Annotated[
         str | None, typer.Option(help="Report exposure by the values of this field.")
     ] = None,
+    queries: Annotated[
+        Path | None, typer.Option(help="With --qrels, search learns from these, not from clicks.")
+    ] = None,
+    qrels: Annotated[Path | None, typer.Option(help="The judgments of --queries.")] = None,
     rollback: Annotated[
-        bool, typer.Option("--rollback", help="Train nothing, and serve the previous version.")
+        bool, typer.Option("--rollback", help="Train nothing, and undo the last promotion.")
     ] = False,
+    model: Annotated[
+        str | None, typer.Option(help="What to roll back: ranker or recommender.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Fit the recommenders to the tracked events, validate them, and serve what wins."""
+    """Fit the recommenders and the search ranker, validate them, and serve what wins."""
     import dotori
 
     if rollback and not promote:
         raise typer.BadParameter("--rollback changes the live version, so drop --no-promote.")
+    if model and not rollback:
+        raise typer.BadParameter("--model says what to roll back, so add --rollback.")
+    options = given(promote=promote, k=k, group_by=group_by, queries=queries, qrels=qrels)
     with progress_bars() as bars, dotori.open(folder, create=False, progress=bars) as collection:
         if rollback:
-            version = collection.rollback()
+            model = model or collection.models().latest
+            version = collection.rollback(model)
         else:
-            report = collection.train(**given(promote=promote, k=k, group_by=group_by))
+            report = collection.train(**options)
     if as_json:
-        print_json({"version": version} if rollback else report)
+        print_json({"model": model, "version": version} if rollback else report)
+    elif rollback and version:
+        say(f"Version {version} of the {model} is live again.")
     elif rollback:
-        say(f"Version {version} is live again.")
+        say("Search is as it was before any ranker.")
     else:
         _print_report(report)
 
@@ -63,6 +77,22 @@ def _print_report(report: "TrainingReport") -> None:
         say(f"Version {report.version} is live, and its default strategy is {report.default}.")
     else:
         say(f"Nothing was promoted. The default strategy would be {report.default}.")
+    if report.ranker:
+        _print_ranker(report.ranker)
+
+
+def _print_ranker(report: "RankerReport") -> None:
+    counted = "Clicks" if report.source == "clicks" else "Relevant hits"
+    searched = f"Searches: {report.searches:,}. Queries: {report.queries:,}."
+    say(f"\n{searched} {counted}: {report.clicks:,}.")
+    if report.examination:
+        say("Examination by position: " + " ".join(f"{e:.2f}" for e in report.examination[:10]))
+    if leading := list(report.importance.items())[:6]:
+        say("Importance: " + ", ".join(f"{name} {share:.0%}" for name, share in leading))
+    say(report.message)
+    if report.version:
+        reach = "every query" if report.generalises else "the queries that it has seen"
+        say(f"Version {report.version} of the ranker is live, for {reach}.")
 
 
 def _print_validation(validation: "Validation", default: str) -> None:

@@ -4,7 +4,6 @@ from typing import Annotated
 
 from pydantic import BaseModel
 
-from dotori.collection import Collection
 from dotori.model.recommending import (
     BoughtTogetherRequest,
     ListRequest,
@@ -24,10 +23,6 @@ Asker = Annotated[Caller, may("recommend")]
 
 class Ratings(BaseModel):
     ratings: dict[str, float | None]
-
-
-class ModelVersion(BaseModel):
-    version: int
 
 
 @router.post("/recommend", response_model=ResultsReply)
@@ -58,9 +53,3 @@ def buy_again(caller: Asker, request: ListRequest) -> JsonReply:
 def predict_ratings(caller: Asker, request: RatingsRequest) -> Ratings:
     """The rating that the user would give each item, or null where the model cannot tell."""
     return Ratings(ratings=caller.view.predict_ratings(**caller.arguments(request)))
-
-
-@router.post("/rollback")
-async def rollback(caller: Annotated[Caller, may("manage")]) -> ModelVersion:
-    """Serve the previously promoted models again. Training itself is a task."""
-    return ModelVersion(version=await caller.write(Collection.rollback))

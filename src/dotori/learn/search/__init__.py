@@ -1,0 +1,1 @@
+"""Train the search ranker, from clicks or from judgments."""

@@ -1,0 +1,1 @@
+"""The search ranker as requests use it: its features, its click signals, and its trees."""

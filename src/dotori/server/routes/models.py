@@ -1,0 +1,49 @@
+"""The versions that training has promoted. Training itself is a task."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Annotated
+
+import anyio
+from fastapi import Query
+from pydantic import BaseModel
+
+from dotori.collection import Collection
+from dotori.learn.kinds import ModelName
+from dotori.learn.listing import ModelList
+from dotori.learn.request import RollbackRequest
+from dotori.server.access.caller import Caller
+from dotori.server.access.guards import may
+from dotori.server.options import ServeOptions
+from dotori.server.routing import new_router
+from dotori.tasks.retraining import retraining
+
+router = new_router("Models")
+
+Manager = Annotated[Caller, may("manage")]
+
+
+class LiveVersion(BaseModel):
+    model: ModelName
+    version: int
+    """0 if search is left with no ranker."""
+
+
+@contextmanager
+def service(collections: Mapping[str, Collection], options: ServeOptions) -> Iterator[None]:
+    with retraining(list(collections.values())):
+        yield
+
+
+@router.get("/models")
+def list_models(caller: Manager) -> ModelList:
+    """The kept versions, with the newest first, each with the report of its training."""
+    return caller.collection.models()
+
+
+@router.post("/rollback")
+async def rollback(caller: Manager, request: Annotated[RollbackRequest, Query()]) -> LiveVersion:
+    """Serve the previous version again."""
+    kept = await anyio.to_thread.run_sync(caller.collection.models)
+    model = request.model or kept.latest or "recommender"
+    return LiveVersion(model=model, version=await caller.write(Collection.rollback, model))
