@@ -61,8 +61,8 @@ def describe(source: Source, request: SyncRequest) -> Columns:
         else:
             query = verbatim(str(request.query).strip().rstrip(";")) + "\n"
             origin, types, primary_key = text(query).columns().subquery("source"), {}, []
-        trial: Select[Any] = select(text("*")).select_from(origin).where(condition, text("1 = 0"))
-        with connection.execute(trial) as nothing:
+        rows: Select[*tuple[Any, ...]] = select(text("*")).select_from(origin).where(condition)
+        with connection.execute(rows.where(text("1 = 0"))) as nothing:
             names = list(nothing.keys())
     subject = f'The table "{request.table}"' if request.table else "The query"
     for name in names:

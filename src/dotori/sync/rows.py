@@ -84,10 +84,10 @@ class Rows:
             fields[name] = fields["id"]
         return {"id": id} | fields | {"id": id}
 
-    def _whole(self) -> Select[Any]:
+    def _whole(self) -> Select[*tuple[Any, ...]]:
         return self._select([*self._leading, *self.columns.kept])
 
-    def _select(self, names: Sequence[str]) -> Select[Any]:
+    def _select(self, names: Sequence[str]) -> Select[*tuple[Any, ...]]:
         labelled = (column(name, NullType()).label(f"dotori_{at}") for at, name in enumerate(names))
         statement = select(*labelled).select_from(self.columns.origin)
         return statement.where(self.columns.condition)

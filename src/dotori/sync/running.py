@@ -8,6 +8,7 @@ from threading import Event
 
 from dotori.model.errors import InvalidRequest, StorageError, SyncFailed
 from dotori.model.protocols import Destination, Progress
+from dotori.store.locks import is_lost
 from dotori.store.syncs import SyncStore
 from dotori.sync.address import Address
 from dotori.sync.managing import exclusively
@@ -43,7 +44,7 @@ def passes(
                     store = held.enter_context(closing(SyncStore(destination.folder)))
                     sync = Sync(destination, store, source, request, progress)
                     is_known = sync.has_ever_connected
-                    while lock.is_locked:
+                    while not is_lost(lock):
                         due = time.monotonic() + request.interval
                         yield sync.run()
                         has_passed, failures = True, 0
