@@ -64,11 +64,11 @@ class Dotori:
 
     def build(self, path, vectors, columns):
         from dotori.vectors.codes import Codes
-        from dotori.vectors.folder import VectorFolder, VectorWriter
+        from dotori.vectors.folder import VectorFolder
         from dotori.vectors.manifest import Edition, Recipe
         from dotori.vectors.segment import Rows
 
-        writer = VectorWriter.anew(VectorFolder(path), Edition(recipe=Recipe()), "benchmark")
+        writer = VectorFolder(path).anew(Edition(recipe=Recipe()), "benchmark")
         for keys in np.array_split(np.arange(len(vectors)), 50):
             writer.add(Rows(keys, keys, Codes.of(vectors[keys]), keys), int(keys[-1]))
         writer.publish()
@@ -84,7 +84,7 @@ class Dotori:
         self.index = VectorFolder(path).snapshot()
 
     def searcher(self, filter, mask, effort):
-        from dotori.vectors.snapshot import Allowed
+        from dotori.model.retrieval import Allowed
 
         allowed = filter and Allowed.of(np.flatnonzero(mask))
         return lambda query: self.index.nearest(query, K, allowed)[0]

@@ -3,19 +3,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from dotori.model.retrieval import Allowed
 from dotori.vectors import cells, snapshot
 from dotori.vectors.codes import Codes
-from dotori.vectors.folder import VectorFolder, VectorWriter
+from dotori.vectors.folder import VectorFolder
 from dotori.vectors.manifest import Edition, Recipe
 from dotori.vectors.models.encoders import unit
 from dotori.vectors.segment import Rows
-from dotori.vectors.snapshot import Allowed
 
 
 def write(folder, keys, vectors, changed):
     base = folder.snapshot()
     edition = Edition(recipe=Recipe())
-    writer = VectorWriter(folder, base) if base else VectorWriter.anew(folder, edition, "store")
+    writer = folder.after(base) if base else folder.anew(edition, "store")
     keys, changed = np.array(keys, np.int64), np.array(changed, np.int64)
     writer.add(Rows(keys, keys, Codes.of(vectors), changed), writer.sequence + 1)
     writer.publish()

@@ -25,7 +25,7 @@ def results_of(reply: dict[str, Any]) -> Results:
     }
     understood = Understanding(reply["corrected"], tuple(reply["dropped"]))
     results = Results(list(map(SentHit, reply["hits"])), lambda: reply["total"], facets, understood)
-    results.request_id = reply["request_id"]
+    results.request_id, results.partial = reply["request_id"], reply.get("partial", False)
     return results
 
 

@@ -4,12 +4,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from dotori.index.embedded import EmbeddedIndex
 from dotori.indexing.embedder import Embedder
-from dotori.indexing.vectors import Vectors
+from dotori.indexing.vectors import VECTORS_FOLDER, Homes, Vectors
 from dotori.model.documents import Document
+from dotori.model.index import Index
 from dotori.model.protocols import Progress, Store
 from dotori.model.semantic import EmbedRequest
+from dotori.vectors.folder import VectorFolder
 
 if TYPE_CHECKING:
     from dotori.collection.parts import Parts
@@ -18,17 +19,22 @@ if TYPE_CHECKING:
 LANGUAGE_SAMPLE = 200
 
 
-def vectors_of(folder: Path, store: Store, index: EmbeddedIndex) -> Vectors:
+def vectors_of(folder: Path, store: Store, index: Index, homes: Homes | None = None) -> Vectors:
+    """The vectors are kept in the folder, unless they are given other homes."""
+
+    def in_folder(kind: str) -> VectorFolder:
+        return VectorFolder(folder / VECTORS_FOLDER / kind)
+
     def calibrate(embedder: Embedder) -> float:
         from dotori.search.calibration import SAMPLE_DOCUMENTS, calibrated_weight
 
         sample = _sample(store, index, SAMPLE_DOCUMENTS)
         return calibrated_weight(sample, store.settings(), embedder)
 
-    return Vectors(folder, store, calibrate)
+    return Vectors(folder, store, calibrate, homes or in_folder)
 
 
-def _sample(store: Store, index: EmbeddedIndex, count: int) -> list[Document]:
+def _sample(store: Store, index: Index, count: int) -> list[Document]:
     from dotori.search.calibration import sample_of
 
     return index.healing(lambda: sample_of(index.snapshot(), store, count))

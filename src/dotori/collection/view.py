@@ -36,7 +36,7 @@ class View(Recommending):
             tested = parts.arms.answer(parts, "search", snapshot, request, scope)
             return tested or parts.searcher.search(snapshot, request, scope, parts.knowledge)
 
-        return index.healing(answer)
+        return index.healing(answer, Results.flag_partial)
 
     def suggest(self, query: str = "", **options: Any) -> list[str]:
         request = SuggestRequest.of({"query": query, **options})

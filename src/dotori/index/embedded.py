@@ -29,6 +29,8 @@ POLL_SECONDS = 0.005
 
 
 class EmbeddedIndex:
+    """Implements `Index`."""
+
     def __init__(self, folder: Path, store: Store) -> None:
         self._folder = folder
         self._store = store
@@ -39,8 +41,9 @@ class EmbeddedIndex:
     def snapshot(self) -> IndexSnapshot:
         return self._reader.snapshot()
 
-    def healing(self, work: Callable[[], Outcome]) -> Outcome:
-        """Do some work with the index. If that finds it damaged, rebuild it and try again."""
+    def healing(
+        self, work: Callable[[], Outcome], flag: Callable[[Outcome], None] | None = None
+    ) -> Outcome:
         try:
             return work()
         except DamagedIndex as damage:
@@ -51,7 +54,6 @@ class EmbeddedIndex:
             raise StorageError(f"The rebuilt index is damaged: {damage}. Check the disk.") from None
 
     def recover(self) -> None:
-        """Finish what a crash interrupted. Work that another process has in hand is left to it."""
         manifest = self.snapshot().manifest
         if (
             manifest.recipe.store != self._store.identity
@@ -86,7 +88,6 @@ class EmbeddedIndex:
                 writer.publish()
 
     def announce(self) -> None:
-        """Give every reader a new snapshot, on which it reads the settings and signals again."""
         with self._holding(self._write_lock):
             self._writer(self.snapshot()).publish()
 
@@ -106,7 +107,6 @@ class EmbeddedIndex:
                     self._sweep()
 
     def follow_settings(self, progress: Progress = silent) -> None:
-        """Rebuild if the analyser has changed. The old index serves until the new one is whole."""
         if self.snapshot().manifest.recipe != self._recipe():
             with self._holding(self._upkeep_lock):
                 # Whoever changes it back meanwhile sees an index that fits, and leaves it to us.

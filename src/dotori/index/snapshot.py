@@ -18,9 +18,7 @@ from dotori.index.segments.live import LiveSegment
 from dotori.index.vocabulary.lookup import WordLookup, terms_between
 from dotori.model.conditions import Condition
 from dotori.model.documents import Scalar
-from dotori.model.retrieval import Boosts, Candidates, Retrieval, Scoring
-
-_UNSCORED = Scoring("bm25", 0.0, 0.0, lambda field: 1.0)
+from dotori.model.retrieval import UNSCORED, Allowed, Boosts, Candidates, Retrieval, Scoring
 
 
 class IndexSnapshot:
@@ -28,6 +26,7 @@ class IndexSnapshot:
 
     def __init__(self, manifest: Manifest, parts: Sequence[LiveSegment]) -> None:
         self.manifest = manifest
+        self.sequence = manifest.sequence
         self.analysis = manifest.recipe.language, manifest.recipe.user_words
         self.parts = parts
         self._segments = [part.segment for part in parts]
@@ -55,14 +54,20 @@ class IndexSnapshot:
     def links(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         return resolved_links(self.parts)
 
-    def keys_passing(self, filter: Condition | None) -> NDArray[np.int64]:
+    def keys_passing(
+        self, filter: Condition | None, scoring: Scoring = UNSCORED
+    ) -> NDArray[np.int64]:
         if filter is None:
             return self._rows.keys
-        matchers = map(Matcher, self.parts, self._field_tables(_UNSCORED))
+        matchers = map(Matcher, self.parts, self._field_tables(scoring))
         return self._rows.keys[self._rows.by_key((m.passes(filter) for m in matchers), np.bool_)]
 
-    def rows(self) -> LiveRows:
-        return self._rows
+    def allowed(self, condition: Condition | None, scoring: Scoring = UNSCORED) -> Allowed:
+        return Allowed.of(self.keys_passing(condition, scoring))
+
+    def median(self, field: str) -> float | None:
+        numbers = self._rows.numbers(field)
+        return float(np.median(positive)) if len(positive := numbers[numbers > 0]) else None
 
     def rows_of(self, candidates: Candidates) -> CandidateRows:
         return CandidateRows(self._segments, candidates)

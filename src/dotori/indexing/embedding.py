@@ -6,8 +6,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from filelock import FileLock
-
 from dotori.indexing.embedder import Embedder
 from dotori.indexing.recipes import default_model, requested_changes, text_recipe
 from dotori.indexing.vectors import Kind, Vectors
@@ -16,6 +14,7 @@ from dotori.model.errors import InvalidRequest, did_you_mean
 from dotori.model.protocols import Progress
 from dotori.model.semantic import Embedding, EmbedRequest
 from dotori.model.settings import Settings
+from dotori.store.locks import lock_of
 from dotori.vectors.background import BACKGROUND
 from dotori.vectors.manifest import Recipe
 from dotori.vectors.models.cross_encoder import CrossEncoder
@@ -49,7 +48,7 @@ class EmbedRun:
     progress: Progress
 
     def __call__(self, request: EmbedRequest) -> EmbedReport:
-        with FileLock(self.vectors.folder / "vectors.upkeep.lock"):
+        with lock_of(self.vectors.folder, "vectors.upkeep"):
             return self._turn_off() if request.off else self._embed(request)
 
     def _embed(self, request: EmbedRequest) -> EmbedReport:

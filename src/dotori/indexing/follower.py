@@ -4,7 +4,8 @@ import threading
 import time
 from contextlib import suppress
 
-from dotori.index.embedded import POLL_SECONDS, EmbeddedIndex
+from dotori.index.embedded import POLL_SECONDS
+from dotori.model.index import Index
 from dotori.model.protocols import Progress
 
 # The write lock is given up when the source stalls, and now and then when it does not. That
@@ -14,7 +15,7 @@ _TURN_SECONDS = 15.0
 
 
 class Follower:
-    def __init__(self, index: EmbeddedIndex, progress: Progress) -> None:
+    def __init__(self, index: Index, progress: Progress) -> None:
         self._index = index
         self._progress = progress
         self._news = threading.Event()

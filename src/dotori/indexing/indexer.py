@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from dotori.index.embedded import EmbeddedIndex
 from dotori.indexing.follower import Follower
 from dotori.indexing.link_ranks import LinkRanker
 from dotori.indexing.vectors import Vectors
 from dotori.indexing.writes import Write
+from dotori.model.index import Index
 from dotori.model.protocols import OnProblem, Progress, Store
 from dotori.model.settings import Settings
 
@@ -17,7 +17,7 @@ class Indexer:
     def __init__(
         self,
         store: Store,
-        index: EmbeddedIndex,
+        index: Index,
         links: LinkRanker,
         vectors: Vectors,
         progress: Progress,

@@ -9,11 +9,11 @@ from zipfile import BadZipFile
 import numpy as np
 from numpy.typing import NDArray
 
-from dotori.index.embedded import EmbeddedIndex
-from dotori.index.snapshot import IndexSnapshot
 from dotori.model.documents import LINKS
 from dotori.model.errors import StorageError
+from dotori.model.index import Index
 from dotori.model.protocols import Store
+from dotori.model.retrieval import Snapshot
 from dotori.model.signals import LinkRanks
 from dotori.store.locks import lock_of
 from dotori.store.shared import files_of
@@ -35,7 +35,7 @@ class _Saved(NamedTuple):
 
 
 class LinkRanker:
-    def __init__(self, folder: Path, store: Store, index: EmbeddedIndex) -> None:
+    def __init__(self, folder: Path, store: Store, index: Index) -> None:
         self._path = folder / RANKS_FILE
         self._files = files_of(folder)
         self._lock = lock_of(folder, RANKS_FILE)
@@ -71,11 +71,11 @@ class LinkRanker:
         if graph != saved.graph:
             self._index.announce()
 
-    def _state(self, snapshot: IndexSnapshot) -> str:
+    def _state(self, snapshot: Snapshot) -> str:
         trusted = self._store.settings().signals.trusted
-        return f"{self._store.identity} {snapshot.manifest.sequence} {trusted}"
+        return f"{self._store.identity} {snapshot.sequence} {trusted}"
 
-    def _seeds(self, snapshot: IndexSnapshot) -> list[int]:
+    def _seeds(self, snapshot: Snapshot) -> list[int]:
         """The keys of the trusted documents that exist."""
         named = self._store.keys_of(self._store.settings().signals.trusted)
         keys = np.array(sorted(named.values()), np.int64)

@@ -1,22 +1,20 @@
 """Keep one vector index in step with the store, whichever processes write to it."""
 
 import logging
-import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import orjson
-from filelock import FileLock
 
-from dotori.index.embedded import POLL_SECONDS
 from dotori.index.segments.file import DamagedIndex
 from dotori.indexing.embedder import Embedder
 from dotori.model.errors import StorageError
 from dotori.model.protocols import Changes, Progress, Store, silent
 from dotori.model.semantic import ModelUnavailable, NotEmbedded
 from dotori.store.embeddings import EmbeddingStore
-from dotori.vectors.folder import VectorFolder, VectorWriter
+from dotori.store.locks import lock_of
+from dotori.vectors.home import VectorHome, VectorWriting
 from dotori.vectors.manifest import Edition, Recipe
 from dotori.vectors.snapshot import VectorSnapshot
 
@@ -32,17 +30,20 @@ class VectorSpace:
 
     def __init__(
         self,
-        path: Path,
+        folder: Path,
+        kind: str,
+        home: VectorHome,
         store: Store,
         embeddings: EmbeddingStore,
         embedder_for: Callable[[Recipe], Embedder],
     ) -> None:
-        self._name = path.name
-        self._folder = VectorFolder(path)
+        self._place = folder
+        self._name = kind
+        self._home = home
         self._store = store
         self._embeddings = embeddings
         self._embedder_for = embedder_for
-        self._write_lock = FileLock(f"{path.parent}.{path.name}.lock")
+        self._write_lock = lock_of(folder, f"vectors.{kind}")
         self._checked: VectorSnapshot | None = None
 
     def snapshot(self) -> VectorSnapshot | None:
@@ -58,45 +59,45 @@ class VectorSpace:
         with self.locked():
             base = self.snapshot()
             if base and (edition or base.manifest.sequence < self._store.sequence()):
-                writer = VectorWriter(self._folder, base)
+                writer = self._home.after(base)
                 self._follow(writer, progress)
                 if edition and edition.recipe == writer.edition.recipe:
                     writer.edition = edition
                     self._embeddings.record(self._name, edition.model_dump_json().encode())
                 writer.publish()
 
-    def draft(self, recipe: Recipe, progress: Progress) -> VectorWriter:
+    def draft(self, recipe: Recipe, progress: Progress) -> VectorWriting:
         """Embed every document for a new edition. The old one serves meanwhile."""
-        writer = VectorWriter.anew(self._folder, Edition(recipe=recipe), self._store.identity)
+        writer = self._home.anew(Edition(recipe=recipe), self._store.identity)
         with self._explaining_failures():
             self._follow(writer, progress)
             writer.draft()
         return writer
 
-    def swap(self, writer: VectorWriter) -> None:
+    def swap(self, writer: VectorWriting) -> None:
         with self.locked():
             self._follow(writer, silent)
             writer.publish()
             self._embeddings.record(self._name, writer.edition.model_dump_json().encode())
-            self._folder.sweep()
+            self._home.sweep()
 
     def drop(self) -> None:
         with self.locked():
             self._embeddings.record(self._name, None)
-            shutil.rmtree(self._folder.path, ignore_errors=True)
+            self._home.remove()
             self.close()
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        with self._explaining_failures(), self._write_lock.acquire(poll_interval=POLL_SECONDS):
+        with self._explaining_failures(), self._write_lock:
             yield
 
     def close(self) -> None:
-        self._folder.forget()
+        self._home.forget()
         self._checked = None
 
     def _sound_snapshot(self) -> VectorSnapshot | None:
-        snapshot = self._folder.snapshot()
+        snapshot = self._home.snapshot()
         if snapshot is None:
             if self._embeddings.fact(self._name):
                 raise DamagedIndex("it is missing")
@@ -119,15 +120,15 @@ class VectorSpace:
                 return None
             log.warning("Rebuilding the vector index from the stored embeddings: %s.", damage)
         edition = Edition.model_validate_json(remembered)
-        writer = VectorWriter.anew(self._folder, edition, self._store.identity)
+        writer = self._home.anew(edition, self._store.identity)
         # Text that was never embedded can wait for the next write, which says what is missing.
         with suppress(ModelUnavailable, NotEmbedded):
             self._follow(writer, silent)
         writer.publish()
         self.close()
-        return self._folder.snapshot()
+        return self._home.snapshot()
 
-    def _follow(self, writer: VectorWriter, progress: Progress) -> None:
+    def _follow(self, writer: VectorWriting, progress: Progress) -> None:
         embedder = self._embedder_for(writer.edition.recipe)
         first, target = writer.sequence, self._store.sequence()
         while writer.sequence < target:
@@ -145,7 +146,7 @@ class VectorSpace:
             if isinstance(error, ConnectionError | TimeoutError) or not error.errno:
                 raise
             raise StorageError(
-                f"The vectors in {self._folder.path} cannot be written: {error.strerror}. "
+                f"The vectors in {self._place} cannot be written: {error.strerror}. "
                 "Free some space, or check the folder's permissions. Then embed again to resume."
             ) from error
 

@@ -12,7 +12,9 @@ from dotori.indexing.vector_space import VectorSpace
 from dotori.model.errors import DotoriError
 from dotori.model.protocols import Progress, Store
 from dotori.model.semantic import EmbeddingFunction
+from dotori.store.database import exists
 from dotori.store.embeddings import EMBEDDINGS_FILE, EmbeddingStore
+from dotori.vectors.home import VectorHome
 from dotori.vectors.manifest import Edition, Recipe
 from dotori.vectors.snapshot import VectorSnapshot
 
@@ -24,6 +26,7 @@ SETTLED_DOCUMENTS = 2_000
 
 Kind = Literal["text", "image"]
 KINDS: tuple[Kind, ...] = ("text", "image")
+Homes = Callable[[Kind], VectorHome]
 
 
 class _Closing(Exception):
@@ -31,12 +34,15 @@ class _Closing(Exception):
 
 
 class Vectors:
-    def __init__(self, folder: Path, store: Store, calibrate: Callable[[Embedder], float]) -> None:
+    def __init__(
+        self, folder: Path, store: Store, calibrate: Callable[[Embedder], float], homes: Homes
+    ) -> None:
         self.folder = folder
         self.functions: dict[str | None, EmbeddingFunction] = {}
         """The users' functions that this process has been given, by their names as models."""
         self._store = store
         self._calibrate = calibrate
+        self._homes = homes
         self._file = folder / EMBEDDINGS_FILE
         self._embedders: dict[Recipe, Embedder] = {}
         self._background: threading.Thread | None = None
@@ -46,7 +52,7 @@ class Vectors:
     @property
     def exist(self) -> bool:
         """A collection that was never embedded gets no file, and pays nothing."""
-        return "spaces" in self.__dict__ or self._file.exists()
+        return "spaces" in self.__dict__ or exists(self._file)
 
     @cached_property
     def embeddings(self) -> EmbeddingStore:
@@ -54,8 +60,8 @@ class Vectors:
 
     @cached_property
     def spaces(self) -> dict[Kind, VectorSpace]:
-        root, embeddings = self.folder / VECTORS_FOLDER, self.embeddings
-        return {k: VectorSpace(root / k, self._store, embeddings, self.embedder) for k in KINDS}
+        shared = self._store, self.embeddings, self.embedder
+        return {kind: VectorSpace(self.folder, kind, self._homes(kind), *shared) for kind in KINDS}
 
     def snapshot(self, kind: Kind = "text") -> VectorSnapshot | None:
         return self.spaces[kind].snapshot() if self.exist else None

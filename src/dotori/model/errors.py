@@ -67,6 +67,12 @@ class StorageError(DotoriError):
     code = "storage_error"
 
 
+class Unavailable(StorageError):
+    """A server is out of reach for now. The same request may work later."""
+
+    code = "unavailable"
+
+
 class Problem(NamedTuple):
     """One piece of input that was left out: where it is, and why."""
 

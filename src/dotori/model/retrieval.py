@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from dotori.model.conditions import Condition, Terms
 from dotori.model.documents import Scalar
 from dotori.model.explanation import Explanation
+from dotori.model.signals import Signal
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,9 @@ class Scoring:
     """The fields whose length BM25F does not hold against them."""
 
 
+UNSCORED = Scoring("bm25", 0.0, 0.0, lambda field: 1.0)
+
+
 class Rows(Protocol):
     """Some documents, as parallel arrays."""
 
@@ -39,8 +43,49 @@ class Rows(Protocol):
         """Each document's latest time in the field, in Unix seconds, or NaN."""
 
 
-Boosts = Callable[[Rows], NDArray[np.float64]]
-"""Gives multipliers of the text score, from 1 up. Indexes cache these by identity too."""
+class Boosts(Protocol):
+    """Multipliers of the text score, from 1 up. Indexes cache these by identity too."""
+
+    @property
+    def signals(self) -> Sequence[Signal]:
+        """The formula, for an index that computes it by itself."""
+
+    def __call__(self, rows: Rows) -> NDArray[np.float64]: ...
+
+
+class KeySet(Protocol):
+    """Some documents. A remote index answers `size` and `holds` without listing them."""
+
+    @property
+    def size(self) -> int: ...
+
+    @property
+    def keys(self) -> NDArray[np.int64]: ...
+
+    @property
+    def by_key(self) -> NDArray[np.bool_]: ...
+
+    def holds(self, keys: NDArray[np.int64]) -> NDArray[np.bool_]: ...
+
+
+class Allowed(NamedTuple):
+    """Implements `KeySet`."""
+
+    by_key: NDArray[np.bool_]
+    size: int
+
+    @classmethod
+    def of(cls, keys: NDArray[np.int64]) -> Self:
+        by_key = np.zeros(int(keys.max(initial=0)) + 1, np.bool_)
+        by_key[keys] = True
+        return cls(by_key, len(keys))
+
+    @property
+    def keys(self) -> NDArray[np.int64]:
+        return np.flatnonzero(self.by_key)
+
+    def holds(self, keys: NDArray[np.int64]) -> NDArray[np.bool_]:
+        return np.logical_and(keys < len(self.by_key), self.by_key.take(keys, mode="clip"))
 
 
 class Retrieval(NamedTuple):
@@ -151,7 +196,11 @@ class Vocabulary(Protocol):
 
 
 class Snapshot(Protocol):
-    """An index at one moment. Later writes never change it."""
+    """An index at one moment. Later writes never change an embedded one."""
+
+    @property
+    def sequence(self) -> int:
+        """It reflects the store up to this change."""
 
     @property
     def analysis(self) -> tuple[str, tuple[str, ...]]:
@@ -179,8 +228,11 @@ class Snapshot(Protocol):
     def keys_passing(self, filter: Condition | None) -> NDArray[np.int64]:
         """The keys of the documents that pass a filter, ascending."""
 
-    def rows(self) -> Rows:
-        """Every document, by ascending key."""
+    def allowed(self, condition: Condition | None, scoring: Scoring = UNSCORED) -> KeySet:
+        """The documents that meet a condition, with terms sought where `scoring` seeks them."""
+
+    def median(self, field: str) -> float | None:
+        """Of the documents' greatest numbers in a field, among those above 0."""
 
     def rows_of(self, candidates: Candidates) -> Rows:
         """A few documents, in the order given."""

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from dotori.model.conditions import Condition
 from dotori.model.lazy import lazy
-from dotori.model.retrieval import Candidates
+from dotori.model.retrieval import Allowed, Candidates
 from dotori.model.scope import Visible
 from dotori.recommend.activity import Activity
 from dotori.recommend.catalogue import Catalogue
@@ -79,7 +79,6 @@ class Knowledge:
         vectors = self._suppliers.vectors(kind)
         if vectors is None or not vectors.is_within(visible):
             return None
-        from dotori.vectors.snapshot import Allowed
 
         def best(allowed: Mask, count: int) -> Found:
             vector = vectors.document_vectors(np.array([key]))[0]

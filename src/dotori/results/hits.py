@@ -148,6 +148,9 @@ class Understanding(NamedTuple):
 
 
 class Results:
+    partial = False
+    """On a cluster: a shard did not answer, so hits and counts leave its documents out."""
+
     def __init__(
         self, hits: list[Hit], count: Callable[[], int], facets: Facets, understood: Understanding
     ) -> None:
@@ -166,8 +169,13 @@ class Results:
     def request_id(self) -> str:
         return secrets.token_hex(12)
 
+    def flag_partial(self) -> None:
+        """The total is settled now, while it may do without the same shard."""
+        self.partial, self.total = True, self._count()
+
     def to_dict(self) -> dict[str, Any]:
-        names = ("total", "facets", "corrected", "dropped", "request_id")
+        names = ["total", "facets", "corrected", "dropped", "request_id"]
+        names += ["partial"] if self.partial else []
         reply = {"hits": [hit.to_dict() for hit in self]} | {n: getattr(self, n) for n in names}
         # JSON's keys are all text, and JavaScript reorders those that look like numbers.
         typed = {f: list(v) for f, v in self.facets.items() if not set(map(type, v)) <= {str}}

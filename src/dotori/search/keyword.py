@@ -73,7 +73,7 @@ class KeywordRanking:
 
     def explain(self, best: Candidates) -> list[Explanation]:
         boosts = self._boosts
-        lifts = boosts.explain(self._snapshot.rows(), best.keys, self._visible) if boosts else None
+        lifts = boosts.explain(self._snapshot.rows_of(best), self._visible) if boosts else None
         explanations = []
         for index, (key, score) in enumerate(zip(*(a.tolist() for a in best[:2]), strict=True)):
             text = self.matches.explain(best.take(slice(index, index + 1)))

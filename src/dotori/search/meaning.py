@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dotori.model.lazy import lazy
+from dotori.model.retrieval import KeySet
 from dotori.model.semantic import Semantic
 from dotori.ranking.fusion import Scores, meaning_share
 from dotori.vectors.background import Background
-from dotori.vectors.snapshot import Allowed, VectorSnapshot
+from dotori.vectors.snapshot import VectorSnapshot
 
 # Once a query is known to be about the collection, a document needs less to join its results.
 _LENIENCE = 0.75
@@ -33,8 +34,8 @@ class Meaning:
         query: NDArray[np.float32],
         background: Background | None,
         settings: Semantic,
-        in_scope: Allowed,
-        allowed: Allowed,
+        in_scope: KeySet,
+        allowed: KeySet,
     ) -> None:
         self.query = query
         self.nearest = Neighbours(*vectors.nearest(query, settings.neighbors, allowed))

@@ -7,13 +7,13 @@ from numpy.typing import NDArray
 
 from dotori.indexing.embedder import Embedder
 from dotori.model.conditions import EVERYTHING, Condition, all_of, any_of
-from dotori.model.retrieval import Candidates, Snapshot
+from dotori.model.retrieval import Candidates, KeySet, Snapshot
 from dotori.search.focus import focused
 from dotori.search.meaning import Meaning
 from dotori.search.state import Search
 from dotori.vectors.background import Background
 from dotori.vectors.models.encoders import unit
-from dotori.vectors.snapshot import Allowed, VectorSnapshot
+from dotori.vectors.snapshot import VectorSnapshot
 
 
 class Sense(NamedTuple):
@@ -26,7 +26,7 @@ class Sense(NamedTuple):
 
 class Sensor:
     def __init__(self) -> None:
-        self._everything: tuple[Snapshot, Allowed] | None = None
+        self._everything: tuple[Snapshot, KeySet] | None = None
 
     def meaning(
         self, search: Search, leaders: Candidates, vectors: VectorSnapshot, embedder: Embedder
@@ -55,21 +55,19 @@ class Sensor:
     def forget(self) -> None:
         self._everything = None
 
-    def _within_reach(self, search: Search, in_scope: Allowed) -> Allowed:
+    def _within_reach(self, search: Search, in_scope: KeySet) -> KeySet:
         snapshot, filter = search.snapshot, search.found.retrieval.filter
         if (demanded := _demanded(search)) == EVERYTHING:
             return in_scope if filter is search.scope.filter else self._allowed(snapshot, filter)
-        # The search's own matches know which fields its words may be found in.
-        keys = snapshot.keys_passing(filter)
-        everyone = snapshot.candidates(keys, np.zeros(len(keys)))
-        return Allowed.of(keys[search.found.matches.passing(demanded, everyone)])
+        wanted = demanded if filter is None else all_of([filter, demanded])
+        return snapshot.allowed(wanted, search.found.retrieval.scoring)
 
-    def _allowed(self, snapshot: Snapshot, filter: Condition | None) -> Allowed:
+    def _allowed(self, snapshot: Snapshot, filter: Condition | None) -> KeySet:
         if filter is not None:
-            return Allowed.of(snapshot.keys_passing(filter))
+            return snapshot.allowed(filter)
         known = self._everything
         if known is None or known[0] is not snapshot:
-            known = self._everything = snapshot, Allowed.of(snapshot.keys_passing(None))
+            known = self._everything = snapshot, snapshot.allowed(None)
         return known[1]
 
 

@@ -48,6 +48,8 @@ class Windowed:
 
 def adding_up(parts: list[Explanation], score: float) -> Explanation:
     """What the parts leave unexplained is the doing of the owner's rules."""
-    if not math.isclose(explained := sum(part.value for part in parts), score, abs_tol=1e-12):
+    explained = sum(part.value for part in parts)
+    # Solr's scores have 32 bits.
+    if not math.isclose(explained, score, rel_tol=1e-5, abs_tol=1e-12):
         parts = [*parts, Explanation("reranking", score - explained)]
     return Explanation.sum("score", parts)

@@ -62,6 +62,7 @@ class ResultsReply(BaseModel, extra="allow"):
     corrected: str | None
     dropped: list[str]
     request_id: str
+    partial: bool = False
 
 
 class SuggestionsReply(BaseModel):

@@ -8,8 +8,8 @@ import uvicorn
 from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
+from dotori.model.errors import Unavailable
 from dotori.server.app import create_app
-from dotori.server.errors import Unavailable
 from dotori.server.logs import LOGGING
 from dotori.server.protocol import MAX_HEAD_KB, Protocol
 from dotori.server.state import Deployment

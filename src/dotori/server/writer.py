@@ -13,8 +13,7 @@ from typing import Any, NamedTuple
 import anyio
 
 from dotori.collection import Collection
-from dotori.model.errors import DotoriError
-from dotori.server.errors import Unavailable
+from dotori.model.errors import DotoriError, Unavailable
 
 CONCURRENT_WRITES = 32
 NICENESS = 10

@@ -1,5 +1,6 @@
 """A vector index on disk: reading its latest state, and writing the next one."""
 
+import shutil
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -17,13 +18,14 @@ FLUSH_NUMBERS = 2**27
 
 
 class VectorFolder:
+    """Implements `VectorHome`."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self._manifest_path = str(path / MANIFEST_FILE)
         self._latest: tuple[bytes, VectorSnapshot] | None = None
 
     def snapshot(self) -> VectorSnapshot | None:
-        """The latest state that any process has published."""
         content = read_manifest_bytes(self._manifest_path)
         while content:
             if (latest := self._latest) and latest[0] == content:
@@ -36,8 +38,16 @@ class VectorFolder:
                     raise
         return None
 
+    def after(self, base: VectorSnapshot) -> "VectorWriter":
+        return VectorWriter(self, base)
+
+    def anew(self, edition: Edition, store: str) -> "VectorWriter":
+        return self.after(VectorSnapshot(Manifest(edition=edition, store=store), []))
+
+    def remove(self) -> None:
+        shutil.rmtree(self.path, ignore_errors=True)
+
     def sweep(self) -> None:
-        """Remove what crashes and earlier editions left. Nobody else may be writing."""
         latest = self.snapshot()
         used = {entry.name for entry in latest.manifest.segments} if latest else set()
         _remove(path for path in self.path.glob("*.vectors") if path.name not in used)
@@ -52,7 +62,7 @@ class VectorFolder:
 
 
 class VectorWriter:
-    """Makes the state that follows a snapshot. Readers see nothing until `publish`."""
+    """Implements `VectorWriting`. Readers see nothing until `publish`."""
 
     def __init__(self, folder: VectorFolder, base: VectorSnapshot) -> None:
         self._path = folder.path
@@ -66,10 +76,6 @@ class VectorWriter:
         self._pending: list[Rows] = []
         self._pending_numbers = 0
         self._merged: list[Segment] = []
-
-    @classmethod
-    def anew(cls, folder: VectorFolder, edition: Edition, store: str) -> "VectorWriter":
-        return cls(folder, VectorSnapshot(Manifest(edition=edition, store=store), []))
 
     def add(self, rows: Rows, sequence: int, fields: Iterable[str] = ()) -> None:
         self.sequence = sequence

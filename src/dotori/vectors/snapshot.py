@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dotori.model.errors import InvalidRequest
+from dotori.model.retrieval import KeySet
 from dotori.model.scope import Visible
 from dotori.vectors import scan
-from dotori.vectors.codes import query_code
+from dotori.vectors.codes import Codes, query_code
 from dotori.vectors.manifest import Manifest
 from dotori.vectors.models.encoders import unit
 from dotori.vectors.segment import Segment, superseded
@@ -20,22 +21,6 @@ EXACT_DOCUMENTS = 2_000
 
 Integers = NDArray[np.int64]
 Mask = NDArray[np.bool_]
-
-
-class Allowed(NamedTuple):
-    """The documents that a search may return."""
-
-    by_key: Mask
-    size: int
-
-    @classmethod
-    def of(cls, keys: Integers) -> Self:
-        by_key = np.zeros(int(keys.max(initial=0)) + 1, np.bool_)
-        by_key[keys] = True
-        return cls(by_key, len(keys))
-
-    def holds(self, keys: Integers) -> Mask:
-        return np.logical_and(keys < len(self.by_key), self.by_key.take(keys, mode="clip"))
 
 
 class _Part(NamedTuple):
@@ -63,7 +48,7 @@ class VectorSnapshot:
         return visible.names is None or all(field in visible for field in self.manifest.fields)
 
     def nearest(
-        self, vector: NDArray[Any], count: int, allowed: Allowed | None = None
+        self, vector: NDArray[Any], count: int, allowed: KeySet | None = None
     ) -> tuple[Integers, scan.Scores]:
         """The keys and cosines of the nearest documents, best first."""
         query = self._query(vector)
@@ -85,8 +70,8 @@ class VectorSnapshot:
         """The cosine of each document, or NaN if it has no vector."""
         query = self._query(vector)
         best = np.full(len(keys), np.nan)
-        for segment, rows, owners in self._rows_of(keys):
-            scan.score_rows(*segment.codes, rows, query, scores := np.empty(len(rows)))
+        for codes, rows, owners in self._rows_of(keys):
+            scan.score_rows(*codes, rows, query, scores := np.empty(len(rows)))
             np.fmax.at(best, owners, scores)
         return best
 
@@ -94,18 +79,18 @@ class VectorSnapshot:
         """The vector of each document's best passage, or zeros if it has none."""
         query = self._query(vector)
         closest = np.zeros((len(keys), self.dimensions), np.float32)
-        for segment, rows, owners in self._rows_of(keys):
-            scan.score_rows(*segment.codes, rows, query, scores := np.empty(len(rows)))
+        for codes, rows, owners in self._rows_of(keys):
+            scan.score_rows(*codes, rows, query, scores := np.empty(len(rows)))
             best = np.lexsort((-scores, owners))[np.flatnonzero(np.diff(owners, prepend=-1))]
-            closest[owners[best]] = segment.codes.take(rows[best]).vectors()
+            closest[owners[best]] = codes.take(rows[best]).vectors()
         return closest
 
     def document_vectors(self, keys: Integers) -> NDArray[np.float32]:
         """The mean direction of each document's passages, or zeros if it has none."""
         sums = np.zeros((len(keys), self.dimensions), np.float32)
-        for segment, rows, owners in self._rows_of(keys):
+        for codes, rows, owners in self._rows_of(keys):
             firsts = np.flatnonzero(np.diff(owners, prepend=-1))
-            sums[owners[firsts]] = np.add.reduceat(segment.codes.take(rows).vectors(), firsts)
+            sums[owners[firsts]] = np.add.reduceat(codes.take(rows).vectors(), firsts)
         return unit(sums)
 
     @cached_property
@@ -137,8 +122,9 @@ class VectorSnapshot:
             )
         return query_code(vector)
 
-    def _rows_of(self, keys: Integers) -> Iterator[tuple[Segment, Integers, Integers]]:
+    def _rows_of(self, keys: Integers) -> Iterator[tuple[Codes, Integers, Integers]]:
+        """Codes, the rows in them that belong to the keys, and the place of each row's key."""
         for segment, live, _ in self._parts:
             rows, owners = segment.locate(keys)
             if (kept := live[keys[owners]]).any():
-                yield segment, rows[kept], owners[kept]
+                yield segment.codes, rows[kept], owners[kept]

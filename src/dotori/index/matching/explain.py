@@ -31,11 +31,21 @@ def explain_row(
     numbered["clause"] = np.arange(len(cursors))
     run = matcher.occurrences(numbered, np.array([row]), pooled=False)
     frequencies = np.bincount(run.terms, minlength=len(cursors))
+    parts = []
+    for number, clause in enumerate(clauses):
+        found = np.flatnonzero((cursors["clause"] == number) & (frequencies > 0))
+        held = [_evidence(matcher, cursors[i], int(frequencies[i]), row) for i in found]
+        parts.append((clause, held))
+    return explained(parts, scoring)
+
+
+def explained(
+    clauses: Sequence[tuple[WeightedClause, list[Explanation]]], scoring: Scoring
+) -> Explanation:
+    """Each clause comes with the evidence of each of its terms in each field."""
     offset, growth = saturation(scoring)
     nodes = []
-    for number, (terms, weight, idf) in enumerate(clauses):
-        found = np.flatnonzero((cursors["clause"] == number) & (frequencies > 0))
-        parts = [_evidence(matcher, cursors[i], int(frequencies[i]), row) for i in found]
+    for (terms, weight, idf), parts in clauses:
         if not parts:
             continue
         if terms.rivals:
@@ -52,15 +62,21 @@ def explain_row(
     return Explanation.sum(scoring.formula, sorted(nodes, key=lambda node: -node.value))
 
 
-def _evidence(matcher: Matcher, cursor: Record, tf: int, row: int) -> Explanation:
-    field, share = int(cursor["field"]), float(cursor["share"])
-    weight, base, slope, column = matcher.table.norms[field].tolist()
-    length = int(lengths_at(matcher.segment.lengths, column, np.array([row])).sum())
+def occurrence(
+    field: str, tf: int, length: int, share: float, norm: Sequence[float]
+) -> Explanation:
+    weight, base, slope = norm
     details = {"tf": tf, "length": length, "field_weight": weight}
     if share != 1:
         details["variant_weight"] = share
-    name = f"in {matcher.segment.fields[field].name}"
-    return Explanation(name, share * weight * tf / (base + slope * length), (), details)
+    return Explanation(f"in {field}", share * weight * tf / (base + slope * length), (), details)
+
+
+def _evidence(matcher: Matcher, cursor: Record, tf: int, row: int) -> Explanation:
+    field, share = int(cursor["field"]), float(cursor["share"])
+    *norm, column = matcher.table.norms[field].tolist()
+    length = int(lengths_at(matcher.segment.lengths, column, np.array([row])).sum())
+    return occurrence(matcher.segment.fields[field].name, tf, length, share, norm)
 
 
 def _name(terms: Terms) -> str:

@@ -61,8 +61,7 @@ class SegmentBuilder:
     def _add_ids(self, field: FieldDraft, rows: NDArray[np.int64], ids: list[str]) -> None:
         self.draft.ids += ids
         field.column = None
-        is_code = list(map(bool, map(_CODE.fullmatch, ids)))
-        codes = "\n".join(compress(ids, is_code)).translate(_CODE_SIGNS).lower().split()
+        is_code, codes = searched_ids(ids)
         self._add_texts(field, rows[is_code], codes)
 
     def _add_texts(self, field: FieldDraft, rows: NDArray[np.int64], texts: Sequence[str]) -> None:
@@ -87,6 +86,12 @@ class SegmentBuilder:
         # A text of particles alone has bigrams and no words. Length 0 would mean that it is absent.
         words = np.add.reduceat(tokens.lengths, firsts).clip(min=1)
         field.add_lengths(FieldLengths(distinct_rows[has_tokens], words[has_tokens]))
+
+
+def searched_ids(ids: Sequence[str]) -> tuple[list[bool], list[str]]:
+    """Which ids are searched, and the text of each of those."""
+    is_code = list(map(bool, map(_CODE.fullmatch, ids)))
+    return is_code, "\n".join(compress(ids, is_code)).translate(_CODE_SIGNS).lower().split()
 
 
 def _by_field(

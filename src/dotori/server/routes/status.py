@@ -3,9 +3,9 @@
 from fastapi import Request
 from fastapi.responses import PlainTextResponse
 
-from dotori.model.errors import StorageError
+from dotori.model.errors import StorageError, Unavailable
 from dotori.server.access.guards import ADMIN, ANYONE
-from dotori.server.errors import ErrorReply, Unavailable
+from dotori.server.errors import ErrorReply
 from dotori.server.metrics import exposition
 from dotori.server.routing import new_router
 from dotori.server.state import worker_of
