@@ -3,6 +3,7 @@
 import secrets
 import shutil
 import socket
+from contextlib import closing, contextmanager, nullcontext
 
 import pytest
 
@@ -42,9 +43,8 @@ def postgres(local_cluster):
     return local_cluster.POSTGRES
 
 
-@pytest.fixture
-def postgres_url(postgres):
-    """Of a new, empty database."""
+@contextmanager
+def _new_database(postgres):
     import psycopg
 
     name = f"test_{secrets.token_hex(6)}"
@@ -52,6 +52,13 @@ def postgres_url(postgres):
         connection.execute(f"CREATE DATABASE {name}")
         yield f"{postgres.url.rpartition('/')[0]}/{name}"
         connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def postgres_url(postgres):
+    """Of a new, empty database."""
+    with _new_database(postgres) as url:
+        yield url
 
 
 @pytest.fixture
@@ -71,6 +78,40 @@ def own_postgres(local_cluster):
 def solr_urls(local_cluster):
     local_cluster.start([local_cluster.ZOOKEEPER, *local_cluster.SOLR_NODES])
     return tuple(node.url for node in local_cluster.SOLR_NODES)
+
+
+@pytest.fixture(scope="session")
+def on_solr(postgres, solr_urls):
+    """`with on_solr(folder):` makes the folder name a new collection on the cluster."""
+    from dotori import solr
+    from dotori.store import cluster
+    from dotori.store.documents import DocumentStore
+
+    @contextmanager
+    def placing(folder, shards=2, replicas=1):
+        name = f"test_{secrets.token_hex(4)}"
+        layout = {"shards": shards, "replicas": replicas}
+        place = cluster.Cluster(name=name, store=url, index=solr_urls, **layout)
+        cluster.create(folder, place)
+        with closing(DocumentStore(folder)) as store:
+            identity = store.identity
+        try:
+            yield folder
+        finally:
+            solr.drop(place, identity)
+
+    with _new_database(postgres) as url:
+        yield placing
+
+
+@pytest.fixture(
+    scope="module", params=["embedded", pytest.param("solr", marks=pytest.mark.cluster)]
+)
+def on_either_index(request):
+    """Like `on_solr`, for a test that is to pass on both indexes."""
+    if request.param == "solr":
+        return request.getfixturevalue("on_solr")
+    return lambda folder, **layout: nullcontext(folder)
 
 
 @pytest.fixture

@@ -1,10 +1,11 @@
-"""Every way of searching gives what the slow engine gives, whatever the collection went through."""
+"""Every way of searching gives what the slow engine gives, on either index and after any writes."""
 
 from random import Random
 
 import pytest
 
 import dotori
+from dotori.store.cluster import is_clustered
 from tests.search import slow
 
 STRATEGIES = ("bm25", "tfidf", "keyword")
@@ -16,6 +17,7 @@ class Twins:
 
     def __init__(self, folder, seed):
         self.random = Random(seed)
+        self.is_on_solr = is_clustered(folder)
         self.fast = dotori.open(folder)
         self.fast.configure(slow.SETTINGS)
         self.slow = slow.SlowEngine()
@@ -61,7 +63,9 @@ class Twins:
         page = list(leaders.values())[offset : offset + limit]
         asked = query.text, options
         assert [hit.score for hit in results] == pytest.approx([scores[id] for id in page]), asked
-        assert [hit.id for hit in results] == page, asked
+        # Solr's scores have 32 bits, so it may swap two that differ by no more than rounding.
+        pairs = [(hit.id, id) for hit, id in zip(results, page, strict=True) if hit.id != id]
+        assert all(self.is_on_solr and scores[a] != scores[b] for a, b in pairs), asked
         for hit in results:
             assert hit.score == pytest.approx(scores[hit.id]), asked
             assert hit.document == self.slow.entries[hit.id].document
@@ -84,23 +88,25 @@ class Twins:
 
 
 @pytest.fixture(scope="module")
-def large(tmp_path_factory):
+def large(tmp_path_factory, on_either_index):
     """Segments of several sizes with deletions, and lists of many blocks and windows."""
-    twins = Twins(tmp_path_factory.mktemp("large"), seed=1)
-    twins.add(range(4_000))
-    for _ in range(16):
-        twins.churn(6_000, most=400)
-    yield twins
-    twins.fast.close()
+    with on_either_index(tmp_path_factory.mktemp("large")) as folder:
+        twins = Twins(folder, seed=1)
+        twins.add(range(4_000))
+        for _ in range(16):
+            twins.churn(6_000, most=400)
+        yield twins
+        twins.fast.close()
 
 
 @pytest.fixture
 def twins(large, request):
-    large.random = Random(request.node.name)
+    large.random = Random(request.node.name.replace("solr", "embedded"))
     return large
 
 
-def test_pruning_finds_the_best_documents_for_any_of_the_words(twins):
+def test_pruning_finds_the_best_documents_for_any_of_the_words(twins, monkeypatch):
+    monkeypatch.setattr("dotori.solr.ranker.FEW_POSTINGS", 500)
     for _ in range(30):
         twins.check(slow.bag_of_words(twins.random, twins.slow))
 
@@ -170,15 +176,23 @@ def test_explanations_add_up_to_the_scores(twins):
             check(hit.explanation)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_results_are_right_after_each_write_merge_and_reopening(tmp_path, seed):
-    twins = Twins(tmp_path, seed)
+def churn_and_check(twins, steps):
     twins.add(range(20))
-    for _ in range(40):
+    for _ in range(steps):
         twins.churn(120, most=25)
         assert len(twins.fast) == len(twins.slow.entries)
         twins.check(twins.some_query(), twins.some_filter(), facets=["price", "tags"])
         group_by = twins.random.choice([None, "family"])
         twins.check(twins.some_query(), None, twins.some_sort(), group_by)
-    assert len(list((tmp_path / "index").glob("*.segment"))) < 10
     twins.fast.close()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_results_are_right_after_each_write_merge_and_reopening(tmp_path, seed):
+    churn_and_check(Twins(tmp_path, seed), steps=40)
+    assert len(list((tmp_path / "index").glob("*.segment"))) < 10
+
+
+def test_every_copy_in_solr_is_right_as_soon_as_a_write_returns(tmp_path, on_solr):
+    with on_solr(tmp_path, replicas=2):
+        churn_and_check(Twins(tmp_path, seed=0), steps=20)

@@ -1,18 +1,17 @@
-"""The parts of an embedded collection, and their places in its folder."""
+"""The parts of a collection, and their places in its folder."""
 
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from dotori.collection.arms import Arms
-from dotori.collection.embedding import vectors_of
+from dotori.collection.indexes import INDEX_FOLDER, indexes_of
 from dotori.collection.learning import learned
 from dotori.collection.recommending import Behaviour
-from dotori.index.embedded import EmbeddedIndex
 from dotori.indexing.indexer import Indexer
-from dotori.indexing.link_ranks import LinkRanker
 from dotori.indexing.vectors import Vectors
 from dotori.model.errors import InvalidRequest, NotFound, StorageError
+from dotori.model.index import Index
 from dotori.model.protocols import Progress, Store
 from dotori.model.retrieval import Snapshot
 from dotori.operations import finish_restore
@@ -22,8 +21,6 @@ from dotori.search.suggestions import Suggester
 from dotori.search.tuning import Tuner
 from dotori.store.database import exists
 from dotori.store.documents import STORE_FILE, DocumentStore
-
-INDEX_FOLDER = "index"
 
 
 def prepared_folder(folder: str | PathLike[str], create: bool) -> Path:
@@ -52,7 +49,7 @@ def prepared_folder(folder: str | PathLike[str], create: bool) -> Path:
 
 class Parts(NamedTuple):
     store: Store
-    embedded_index: EmbeddedIndex
+    embedded_index: Index
     vectors: Vectors
     indexer: Indexer
     tuner: Tuner
@@ -64,9 +61,7 @@ class Parts(NamedTuple):
     @classmethod
     def of(cls, folder: Path, progress: Progress) -> Self:
         store = DocumentStore(folder)
-        index = EmbeddedIndex(folder / INDEX_FOLDER, store)
-        links = LinkRanker(folder, store, index)
-        vectors = vectors_of(folder, store, index)
+        index, links, vectors = indexes_of(folder, store)
         indexer = Indexer(store, index, links, vectors, progress)
         behaviour = Behaviour(folder, store, progress)
         tuner = Tuner(store, links.ranks)

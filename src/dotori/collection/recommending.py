@@ -119,7 +119,7 @@ class Recommending:
             tested = parts.arms.answer(parts, "recommend", snapshot, request, scope)
             return tested or recommender.recommend(snapshot, request, scope)
 
-        return index.healing(answer)
+        return index.healing(answer, Results.flag_partial)
 
     def similar(self, id: str | int, **options: Any) -> Results:
         """Items like this one, by their content and by who chose them."""

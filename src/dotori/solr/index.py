@@ -1,0 +1,200 @@
+"""Keep the index in Solr in step with the store, whichever servers write to it.
+
+As in the embedded index, the write lock guards the manifest, and the upkeep lock lets one rebuild
+run at a time. Both are held in the store, and are freed when their holder dies.
+"""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+import orjson
+from filelock import Timeout
+
+from dotori.index.manifest import Recipe
+from dotori.model.errors import Unavailable
+from dotori.model.protocols import Progress, Store, silent
+from dotori.model.signals import LinkRanks
+from dotori.solr.generations import Generations, Site
+from dotori.solr.manifest import VERSIONS, Manifest
+from dotori.solr.mirrors import Mirrors
+from dotori.solr.shards import GenerationLost, ShardLost, Shards, partial_is_enough
+from dotori.solr.snapshot import SolrSnapshot
+from dotori.solr.words import WordList, WordLists
+from dotori.solr.writer import Writer, digest_of
+from dotori.store.locks import lock_of
+from dotori.store.shared import SharedState
+
+log = logging.getLogger("dotori")
+
+Outcome = TypeVar("Outcome")
+
+
+class SolrIndex:
+    """Implements `Index`."""
+
+    def __init__(
+        self, folder: Path, site: Site, store: Store, link_ranks: Callable[[], LinkRanks]
+    ) -> None:
+        state = SharedState(folder)
+        self._store = store
+        self._link_ranks = link_ranks
+        self._generations = Generations(site, state, "text")
+        self._words = WordLists(state)
+        self._mirrors = Mirrors()
+        self._write_lock = lock_of(folder, "solr.write")
+        self._upkeep_lock = lock_of(folder, "solr.upkeep")
+        self._latest: tuple[bytes, SolrSnapshot] | None = None
+
+    def snapshot(self) -> SolrSnapshot:
+        content = self._generations.manifest()
+        if partial_is_enough.get():
+            # What it learns of some shards must not be remembered as true of all.
+            return self._open(_parsed(content), Mirrors())
+        if (latest := self._latest) is None or latest[0] != content:
+            latest = self._latest = content or b"", self._open(_parsed(content), self._mirrors)
+        return latest[1]
+
+    def healing(
+        self, work: Callable[[], Outcome], flag: Callable[[Outcome], None] | None = None
+    ) -> Outcome:
+        try:
+            return work()
+        except GenerationLost:
+            self._repair()
+            return work()
+        except ShardLost:
+            if flag is None:
+                raise
+        before = partial_is_enough.set(True)
+        try:
+            flag(outcome := work())
+            return outcome
+        finally:
+            partial_is_enough.reset(before)
+
+    def recover(self) -> None:
+        """Finish what a crash interrupted. Work that another server has in hand is left to it."""
+        manifest = self.snapshot().manifest
+        if manifest.recipe.store != self._store.identity:
+            self._generations.forget(manifest.collection)
+            raise GenerationLost("The index was made from another store.")
+        is_behind = manifest.sequence < self._store.sequence()
+        try:
+            if is_behind or manifest.ranks != digest_of(self._link_ranks()):
+                with suppress(Timeout), self._write_lock.acquire(blocking=False):
+                    self._generations.site.collections()  # Fails sooner than a write would.
+                    self.catch_up()
+            if manifest.recipe != self._recipe():
+                with suppress(Timeout), self._upkeep_lock.acquire(blocking=False):
+                    self.follow_settings()
+        except GenerationLost:
+            raise
+        except Unavailable as error:
+            log.warning("Searches will miss the latest changes. %s", error)
+
+    def catch_up(
+        self, progress: Progress = silent, more_is_coming: Callable[[], bool] = lambda: False
+    ) -> None:
+        """Index the store's latest changes. While `more_is_coming`, they share a commit."""
+        with self._write_lock:
+            base = self._generations.manifest()
+            writer = self._writer(_parsed(base))
+            first = writer.sequence
+            while True:
+                target = self._store.sequence()
+                for _ in self._follow(writer, target):
+                    progress("Indexing", min(writer.sequence, target) - first, target - first)
+                    if writer.is_full:
+                        base = self._publish(writer, base)
+                if not more_is_coming():
+                    break
+            if writer.has_news:
+                self._publish(writer, base)
+
+    def announce(self) -> None:
+        with self._write_lock:
+            base = self._generations.manifest()
+            self._publish(self._writer(_parsed(base)), base)
+
+    def merge(self) -> None:
+        """Solr merges its own segments."""
+
+    def follow_settings(self, progress: Progress = silent) -> None:
+        if self.snapshot().manifest.recipe != self._recipe():
+            with self._upkeep_lock:
+                while self.snapshot().manifest.recipe != self._recipe():
+                    self.rebuild(progress)
+
+    def rebuild(self, progress: Progress = silent) -> None:
+        with self._upkeep_lock:
+            name = self._generations.create("text.xml")
+            writer = self._writer(Manifest(collection=name, recipe=self._recipe()))
+            target = self._store.sequence()
+            for _ in self._follow(writer, target):
+                progress("Indexing", min(writer.sequence, target), target)
+                if writer.is_full:
+                    writer.flush()
+            writer.flush()
+            with self._write_lock:
+                writer.ranks = self._link_ranks()
+                for _ in self._follow(writer, self._store.sequence()):
+                    if writer.is_full:
+                        writer.flush()
+                with suppress(GenerationLost):
+                    writer.lists.update(self.snapshot().manifest.words)
+                self._generations.swap(writer.flush().model_dump_json().encode())
+                writer.remove_spent_lists()
+            self._generations.sweep()
+
+    def close(self) -> None:
+        self._latest = None
+        self._generations.site.close()
+
+    def _repair(self) -> None:
+        """Rebuild, unless another server has done so since the loss was seen."""
+        with self._upkeep_lock:
+            try:
+                self.snapshot()
+            except GenerationLost:
+                if self._store.sequence():
+                    log.warning("Building the index in Solr from the store.")
+                self.rebuild()
+
+    def _follow(self, writer: Writer, target: int) -> Iterator[None]:
+        while writer.sequence < target:
+            writer.apply(self._store.changes(writer.sequence))
+            yield
+
+    def _publish(self, writer: Writer, base: bytes | None) -> bytes:
+        content = writer.flush().model_dump_json().encode()
+        self._generations.publish(content, base)
+        writer.remove_spent_lists()
+        return content
+
+    def _writer(self, base: Manifest) -> Writer:
+        shards = Shards(self._generations, base.collection)
+        return Writer(shards, self._words, base, self._link_ranks())
+
+    def _open(self, manifest: Manifest, mirrors: Mirrors) -> SolrSnapshot:
+        def word_lists() -> list[WordList]:
+            listing = manifest.words
+            while (lists := self._words.load(listing)) is None:
+                if listing == (listing := self.snapshot().manifest.words):
+                    return []
+            return lists
+
+        shards = Shards(self._generations, manifest.collection)
+        return SolrSnapshot(manifest, shards, self._store.versions, word_lists, mirrors)
+
+    def _recipe(self) -> Recipe:
+        settings = self._store.settings()
+        return Recipe(self._store.identity, settings.language, settings.user_words)
+
+
+def _parsed(content: bytes | None) -> Manifest:
+    if not content or tuple(orjson.loads(content)["versions"]) != VERSIONS:
+        raise GenerationLost("Solr has no index of this collection yet. Try again.")
+    return Manifest.model_validate_json(content)

@@ -1,0 +1,1 @@
+"""Passage vectors in Solr, in a collection of their own."""
