@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from dotori.client import RemoteCollection, connect
-    from dotori.collection import Collection, open, restore
+    from dotori.collection import Collection, migrate, open, restore
     from dotori.experiments.files import analyze_experiment
     from dotori.graph import Graph
     from dotori.model.errors import DotoriError
@@ -20,6 +20,7 @@ __all__ = [
     "analyze_experiment",
     "compare_proportions",
     "connect",
+    "migrate",
     "open",
     "restore",
     "sample_size",
@@ -34,6 +35,7 @@ _HOMES = {
     "analyze_experiment": "dotori.experiments.files",
     "compare_proportions": "dotori.stats.differences",
     "connect": "dotori.client",
+    "migrate": "dotori.collection",
     "open": "dotori.collection",
     "restore": "dotori.collection",
     "sample_size": "dotori.stats.power",

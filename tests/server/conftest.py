@@ -1,10 +1,9 @@
 """One server with two workers, which the tests of this folder share. Starting one takes seconds."""
 
 import pytest
-from filelock import FileLock
 
 import dotori
-from dotori.tasks.runner import LOCK_FILE
+from dotori.store.locks import lock_of
 from tests.servers import Server
 
 PRODUCTS = [
@@ -34,7 +33,7 @@ def server(home):
     folders = [home / name for name in (*SHARED, *OF_ONE_FILE)]
     # While the lock is held, made-up tasks and schedules only queue.
     with (
-        FileLock(home / "fuzzed" / LOCK_FILE),
+        lock_of(home / "fuzzed", "tasks"),
         Server(*folders, *OPTIONS, *NAMES, env={"HF_HUB_OFFLINE": "1"}) as running,
     ):
         yield running

@@ -10,6 +10,9 @@ DATABASE_SUFFIX = ".sqlite"
 MODELS_FOLDER = "models"
 BACKUPS_FOLDER = "backups"
 KEPT_FOLDERS = (MODELS_FOLDER, PICTURES_FOLDER)
+TASKS_FOLDER = "tasks"
+SHARED_FOLDERS = (*KEPT_FOLDERS, TASKS_FOLDER)
+"""A cluster keeps their files in its store."""
 DERIVED = ("index", "vectors", RANKS_FILE)
 
 

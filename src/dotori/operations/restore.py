@@ -19,6 +19,7 @@ from dotori.model.protocols import Progress, silent
 from dotori.operations.archive import read_manifest, unpack
 from dotori.operations.disk import UserPath, explained, move, remove, scratch, sync_folder
 from dotori.operations.layout import contents_of, databases_in
+from dotori.store.cluster import is_clustered
 from dotori.store.documents import STORE_FILE
 
 LOCK_FILE = "restore.lock"
@@ -48,6 +49,10 @@ def restore(
     folder = request.folder
     with explained(f"{request.backup} cannot be restored to {folder}"):
         manifest = read_manifest(request.backup)
+        if is_clustered(folder):
+            raise InvalidRequest(
+                f"{folder} is on a cluster. Restore to a new folder, and then migrate that one."
+            )
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / LOCK_FILE):
             _swap_in(folder)
@@ -95,13 +100,13 @@ def _require_replaceable(folder: Path, overwrite: bool) -> None:
             f"{folder} holds a collection. Restore to another folder, or give --overwrite "
             "to replace it."
         )
-    if any(map(_is_open, databases_in(folder))):
+    if any(map(is_open, databases_in(folder))):
         raise StorageError(
             f"{folder} is in use. Stop the server or program that has it open, and try again."
         )
 
 
-def _is_open(database: Path) -> bool:
+def is_open(database: Path) -> bool:
     """Even an idle connection to a file in WAL mode denies others an exclusive lock."""
     # A damaged file is the usual reason to restore, and no obstacle.
     with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(database, timeout=0)) as probe:

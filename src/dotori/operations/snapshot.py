@@ -11,7 +11,8 @@ from dotori.model.errors import StorageError
 from dotori.model.page import PICTURES_FOLDER
 from dotori.model.protocols import Progress
 from dotori.operations.archive import Source
-from dotori.operations.layout import MODELS_FOLDER, databases_in, files_below
+from dotori.operations.layout import KEPT_FOLDERS, MODELS_FOLDER, databases_in, files_below
+from dotori.store.cluster import Cluster, cluster_of
 from dotori.store.sql import BUSY_SECONDS
 from dotori.store.sqlite import explaining
 
@@ -22,6 +23,9 @@ MODEL_ATTEMPTS = 100
 @contextmanager
 def snapshot(folder: Path, scratch: Path, progress: Progress) -> Iterator[dict[str, Source]]:
     """The files to back up, by name."""
+    if cluster := cluster_of(folder):
+        yield _download(cluster, scratch, progress)
+        return
     # Models come first, so that none was trained on more than the databases hold.
     with _open_models(folder / MODELS_FOLDER) as models:
         copies = _copy_databases(folder, scratch, progress)
@@ -30,6 +34,15 @@ def snapshot(folder: Path, scratch: Path, progress: Progress) -> Iterator[dict[s
         pictures = {path: path for path in files_below(folder / PICTURES_FOLDER)}
         files: dict[Path, Source] = {**models, **pictures, **{folder / c.name: c for c in copies}}
         yield {path.relative_to(folder).as_posix(): source for path, source in files.items()}
+
+
+def _download(cluster: Cluster, scratch: Path, progress: Progress) -> dict[str, Source]:
+    """A cluster's backup is that of an embedded collection, so it can be restored anywhere."""
+    from dotori.store.postgres import transfer
+
+    with transfer.pinned(cluster) as moment:
+        moment.copy_out(scratch, KEPT_FOLDERS, progress)
+    return {path.relative_to(scratch).as_posix(): path for path in files_below(scratch)}
 
 
 def _copy_databases(folder: Path, scratch: Path, progress: Progress) -> list[Path]:

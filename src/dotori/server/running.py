@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import dotori
 from dotori.model.errors import InvalidRequest
+from dotori.model.page import PICTURES_FOLDER
 from dotori.server import routes
 from dotori.server.access.rates import RateLimiter
 from dotori.server.options import ServeOptions
@@ -18,6 +19,7 @@ from dotori.server.state import Deployment
 from dotori.server.supervisor import Supervisor
 from dotori.server.writer import accepting_writes
 from dotori.store.keys import KeyStore, digest_of, new_secret
+from dotori.store.shared import files_of
 
 ADMIN_KEY_VARIABLE = "DOTORI_ADMIN_KEY"
 
@@ -43,6 +45,8 @@ def serve(folders: Iterable[Path], announce: Callable[[Listening], None], **sett
         metrics = Path(stack.enter_context(TemporaryDirectory(prefix="dotori-", dir=_MEMORY)))
         collections = {name: stack.enter_context(dotori.open(path)) for name, path in named.items()}
         stores = [stack.enter_context(KeyStore(path)) for path in named.values()]
+        for path in named.values():
+            files_of(path).fetch_below(path / PICTURES_FOLDER)
         for module in routes.modules():
             if hasattr(module, "service"):
                 stack.enter_context(module.service(collections, options))

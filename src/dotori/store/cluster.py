@@ -1,5 +1,6 @@
 """The one setting that cannot be kept in the store: where the store is."""
 
+import os
 import re
 from pathlib import Path
 from typing import Annotated
@@ -79,7 +80,10 @@ def cluster_of(folder: Path) -> Cluster | None:
 def point(folder: Path, cluster: Cluster) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     text = cluster.model_dump_json(indent=2, exclude_none=True)
-    (folder / CLUSTER_FILE).write_text(f"{text}\n", "utf-8")
+    with (draft := folder / f"{CLUSTER_FILE}.new").open("w", encoding="utf-8") as file:
+        print(text, file=file, flush=True)
+        os.fsync(file.fileno())
+    draft.replace(folder / CLUSTER_FILE)
 
 
 def create(folder: Path, cluster: Cluster) -> None:

@@ -13,10 +13,10 @@ import orjson
 
 from dotori.model.errors import NotFound
 from dotori.operations.disk import durable, explained, sync_folder
+from dotori.operations.layout import TASKS_FOLDER
 from dotori.store.shared import files_of
 from dotori.store.tasks import Task
 
-TASKS_FOLDER = "tasks"
 SECRETS_FILE = "secrets.json"
 UPLOAD_FOLDER = "upload"
 

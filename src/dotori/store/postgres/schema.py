@@ -33,7 +33,7 @@ class Schema:
             yield connection
 
     def origin(self) -> str | None:
-        """What `create` was told of who made it. None if there is no such schema."""
+        """The token of the migration that is filling it, or else "0". None if there is none."""
         query = """SELECT coalesce(obj_description(oid, 'pg_namespace'), '') FROM pg_namespace
             WHERE nspname = ?"""
         with self.connection() as connection:
@@ -49,12 +49,25 @@ class Schema:
                     "created with ENCODING 'UTF8'."
                 )
             connection.execute(f"CREATE SCHEMA {name}")
-            connection.execute(f"COMMENT ON SCHEMA {name} IS '{origin:d}'")
+            self._set_origin(connection, origin)
             connection.execute(_FORMATS)
+
+    def mark_whole(self) -> None:
+        with self.connection() as connection:
+            self._set_origin(connection, 0)
+
+    def is_frozen(self) -> bool:
+        if self.origin() is None:
+            return False
+        with self.connection() as connection:
+            return bool(connection.execute("SELECT max(frozen) FROM formats").fetchone()[0])
 
     def drop(self) -> None:
         with self.connection() as connection:
             connection.execute(f"DROP SCHEMA IF EXISTS {self.cluster.schema_name} CASCADE")
+
+    def _set_origin(self, connection: PostgresConnection, origin: int) -> None:
+        connection.execute(f"COMMENT ON SCHEMA {self.cluster.schema_name} IS '{origin:d}'")
 
 
 class PostgresDatabase:
