@@ -1,4 +1,4 @@
-"""A real server with three collections, another site that embeds its box, and a real browser."""
+"""A real server with a few collections, another site that embeds its box, and a real browser."""
 
 import json
 import shutil
@@ -16,6 +16,9 @@ from dotori.server.access.owner import publish
 from tests.servers import PATIENCE_SECONDS, Server, static_site
 
 PATIENCE_MS = 1_000 * PATIENCE_SECONDS
+
+OF_THE_CONSOLE = ("desk #1", "blank", "upload", "site", "markup")
+"""These start empty, and may be changed."""
 
 AWKWARD_VALUES = [
     "O'Neill",
@@ -66,8 +69,9 @@ def root(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def server(root, site):
-    options = "--cors", site.url, "--rate-limit", 0
-    with Server(root / "shop", root / "notes", root / "private", *options) as server:
+    options = "--cors", site.url, "--rate-limit", 0, "--allow-private-crawls"
+    folders = [root / name for name in ("shop", "notes", "private", *OF_THE_CONSOLE)]
+    with Server(*folders, *options) as server:
         yield server
 
 
