@@ -5,6 +5,7 @@ from datetime import datetime, timedelta, timezone
 import pytest
 
 import dotori
+from dotori.insights import analytics
 
 
 def queries(figures):
@@ -82,11 +83,17 @@ def test_a_query_that_finds_something_again_is_no_longer_listed(shop, act):
     assert shop.analytics().no_results == []
 
 
-def test_counts_from_a_sample_are_scaled_up(shop):
+def test_counts_from_a_sample_are_scaled_up(shop, monkeypatch):
     shop.configure({"events": {"sample": 0.5}})
-    for visitor in range(400):
+    for visitor in [*range(500)] * 2:
         shop.search("sofa", visitor=visitor)
-    assert shop.analytics().totals.searches == pytest.approx(400, rel=0.15)
+    whole = shop.analytics()
+    monkeypatch.setattr(analytics, "MOST_REQUESTS", 250)
+    part = shop.analytics()
+    assert (whole.sample, part.sample) == (1, pytest.approx(0.5, abs=0.05))
+    for totals in (whole.totals, part.totals):
+        assert totals.searches == pytest.approx(1_000, rel=0.15)
+        assert totals.searches == pytest.approx(2 * totals.searchers, abs=1)
 
 
 @pytest.mark.parametrize("zone", ["Seoul", "", "Asia", "../Asia/Seoul"])

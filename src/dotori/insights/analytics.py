@@ -19,13 +19,15 @@ from dotori.store.events import RequestLog
 from dotori.store.events.purchases import loose_purchases
 from dotori.store.events.searches import Period
 
+MOST_REQUESTS = 200_000
+"""Bounds the time and memory of a report."""
 DEEPEST_POSITION = 100
 
 
 def analytics(log: RequestLog, request: AnalyticsRequest) -> AnalyticsReport:
     now = time.time()
     starts = _starts(request, now)
-    traffic = Traffic(log, Period(starts[0], now, request.simulated))
+    traffic = Traffic(log, Period(starts[0], now, request.simulated), MOST_REQUESTS)
     outcomes = outcomes_of(traffic)
     if any(outcome.clicks for outcome in outcomes):
         credit(outcomes, loose_purchases(log, starts[0]))
@@ -42,7 +44,8 @@ def analytics(log: RequestLog, request: AnalyticsRequest) -> AnalyticsReport:
         end=written(now),
         interval=request.interval,
         simulated=round(_count(each for each in outcomes if each.simulated)),
-        bots=traffic.from_bots,
+        bots=round(traffic.from_bots / traffic.share),
+        sample=traffic.share,
         totals=Figures(**_figures(outcomes)),
         series=[
             IntervalFigures(start=written(start), **_figures(outcomes[first:end]))

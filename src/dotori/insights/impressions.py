@@ -1,7 +1,7 @@
 """The one reader of logged searches. Keystrokes, bots and repeats stop here."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from statistics import median_low
 from typing import Any, NamedTuple
@@ -11,6 +11,7 @@ import orjson
 from dotori.analysis.normal import fold, normalize
 from dotori.insights.keystrokes import without_keystrokes
 from dotori.store.events import RequestLog, searches
+from dotori.store.events.schema import LOTS
 from dotori.store.events.searches import Period, Response, Row
 
 BOT_SEARCHES = 300
@@ -56,32 +57,32 @@ def query_key(query: str) -> str:
 
 
 class Traffic:
-    """People's searches in a period, from oldest to newest."""
+    """People's searches in a period, from oldest to newest. Past `most` requests, some people's."""
 
-    def __init__(self, log: RequestLog, period: Period, with_features: bool = False) -> None:
-        self._source = log, period
-        self._with_features = with_features
+    def __init__(self, log: RequestLog, period: Period, most: int | None = None) -> None:
+        log.flush()
+        self._log = log
+        self._period = searches.thinned(log, period, most) if most and log.events.exists else period
+        self.share = self._period.lots / LOTS
         self.from_bots = 0
         """How many requests have been passed over as theirs."""
 
-    def __iter__(self) -> Iterator[Impression]:
-        log, _ = self._source
-        log.flush()
-        if not log.events.exists:
+    def impressions(self, with_features: bool = False) -> Iterator[Impression]:
+        if not self._log.events.exists:
             return
-        responses = searches.responses(*self._source)
-        for row in without_keystrokes(self._of_people(), responses):
-            if key := query_key(row.query):
-                yield _impression(row, key, responses.get(row.id, ()))
+        responses = searches.responses(self._log, self._period)
+        rows = searches.rows(self._log, self._period, with_features)
+        for row in without_keystrokes(self._of_people(rows), responses):
+            yield _impression(row, responses.get(row.id, ()))
 
-    def _of_people(self) -> Iterator[Row]:
-        days = searches.daily_counts(*self._source, 1 / KEYSTROKES_PER_SEARCH)
+    def _of_people(self, rows: Iterable[Row]) -> Iterator[Row]:
+        days = searches.daily_counts(self._log, self._period, 1 / KEYSTROKES_PER_SEARCH)
         usual = median_low(count for _, count in days) if days else 0
         bots = {who for who, count in days if count > max(BOT_SEARCHES, BOT_FACTOR * usual)}
-        for row in searches.rows(*self._source, self._with_features):
+        for row in rows:
             if (row.user or row.visitor) in bots:
                 self.from_bots += 1
-            else:
+            elif query_key(row.query):
                 yield row
 
 
@@ -93,7 +94,7 @@ def evidence(
     That say is their first search. To choose the clicked one would inflate click rates.
     """
     firsts: dict[object, Impression] = {}
-    for shown in Traffic(log, Period(after, before, simulated), with_features=True):
+    for shown in Traffic(log, Period(after, before, simulated)).impressions(with_features=True):
         if not shown.items or "sort" in shown.details or "passages" in shown.details:
             continue
         say = (shown.searcher, shown.key, shown.offset) if shown.searcher else shown.id
@@ -105,7 +106,7 @@ def evidence(
     return list(firsts.values())
 
 
-def _impression(row: Row, key: str, responses: Sequence[Response]) -> Impression:
+def _impression(row: Row, responses: Sequence[Response]) -> Impression:
     items: list[str] = orjson.loads(row.items)
     clicks: tuple[int, ...] = ()
     purchases: tuple[int, ...] = ()
@@ -120,7 +121,7 @@ def _impression(row: Row, key: str, responses: Sequence[Response]) -> Impression
         searcher=searcher,
         user=row.user,
         query=row.query,
-        key=key,
+        key=query_key(row.query),
         strategy=row.strategy,
         offset=row.offset,
         items=items,

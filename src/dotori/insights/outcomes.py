@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from dotori.insights.impressions import VISIT_SECONDS, Impression
+from dotori.insights.impressions import VISIT_SECONDS, Impression, Traffic
 from dotori.model.values import SECONDS_PER_DAY
 
 
@@ -18,7 +18,7 @@ class Outcome:
     """Of the first page."""
     milliseconds: float
     weight: float
-    """How many searches it stands for, where the log is a sample."""
+    """How many searches it stands for, where only a sample is logged or read."""
     corrected: str | None
     simulated: bool
     clicks: dict[str, int] = field(default_factory=dict)
@@ -26,12 +26,12 @@ class Outcome:
     has_converted: bool = False
 
 
-def outcomes_of(impressions: Iterable[Impression]) -> list[Outcome]:
+def outcomes_of(traffic: Traffic) -> list[Outcome]:
     outcomes: list[Outcome] = []
     latest: dict[tuple[str | None, str], Outcome] = {}
-    for shown in impressions:
+    for shown in traffic.impressions():
         if not shown.offset:
-            outcomes.append(_first_page(shown))
+            outcomes.append(_first_page(shown, traffic.share))
             latest[shown.searcher, shown.key] = outcomes[-1]
         outcome = latest.get((shown.searcher, shown.key))
         if shown.clicks and outcome and shown.timestamp - outcome.timestamp < VISIT_SECONDS:
@@ -54,7 +54,7 @@ def credit(outcomes: Iterable[Outcome], purchases: Iterable[tuple[str, str, floa
             searches[before - 1].has_converted = True
 
 
-def _first_page(shown: Impression) -> Outcome:
+def _first_page(shown: Impression, share: float) -> Outcome:
     noted = shown.details.get
     return Outcome(
         timestamp=shown.timestamp,
@@ -62,7 +62,7 @@ def _first_page(shown: Impression) -> Outcome:
         key=shown.key,
         items=shown.items,
         milliseconds=noted("milliseconds", 0),
-        weight=noted("weight", 1),
+        weight=noted("weight", 1) / share,
         corrected=noted("corrected"),
         simulated=shown.simulated,
     )

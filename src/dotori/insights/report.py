@@ -37,6 +37,8 @@ class AnalyticsReport:
     """How many of the searches were."""
     bots: int
     """How many requests were left out as theirs."""
+    sample: float
+    """The share of the logged people that was read. Counts are scaled up from it."""
     totals: Figures
     series: list[IntervalFigures]
     top_queries: list[QueryFigures]

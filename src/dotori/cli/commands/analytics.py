@@ -58,6 +58,8 @@ def _print_report(report: "AnalyticsReport") -> None:
             _print_table(title, [(each.query[:QUERY_CHARACTERS], each) for each in queries])
     if report.simulated:
         warn(f"{report.simulated:,} searches were simulated. --traffic real leaves them out.")
+    if report.sample < 1:
+        warn(f"These are estimates from {report.sample:.1%} of people. Fewer --days reads more.")
     if report.bots:
         warn(f"{report.bots:,} requests were left out as bots'.")
 

@@ -18,6 +18,7 @@ from dotori.model.wording import OneWay
 from dotori.store.events import RequestLog
 from dotori.store.events.searches import Period
 
+MOST_REQUESTS = 400_000
 EXAMPLES = 3
 
 Analyze = Callable[[str], list[Word]]
@@ -27,7 +28,7 @@ def proposals(
     log: RequestLog, request: LogRequest, settings: Settings, analyze: Analyze
 ) -> list[Proposal]:
     """Those that most people rewrote come first."""
-    traffic = Traffic(log, Period(simulated=request.simulated))
+    traffic = Traffic(log, Period(simulated=request.simulated), MOST_REQUESTS)
     outcomes = [outcome for outcome in outcomes_of(traffic) if outcome.searcher]
     rewrites, shared = rewritten(outcomes), sharing(outcomes)
     pairs = {frozenset(pair): pair for pair in [*shared, *rewrites]}.values()

@@ -2,7 +2,7 @@
 
 import atexit
 import logging
-import random
+import secrets
 import threading
 import time
 from collections import deque
@@ -18,7 +18,7 @@ from dotori.model.event_settings import EventSettings
 from dotori.model.events import CART, CLICK, PURCHASE
 from dotori.model.requests import SearchRequest
 from dotori.model.values import SECONDS_PER_DAY
-from dotori.store.events.schema import digest_of
+from dotori.store.events.schema import LOTS, digest_of
 from dotori.store.events.store import EventStore
 
 FLUSH_SECONDS = 1.0
@@ -67,7 +67,7 @@ class RequestLog:
         shows_a_ranking = request.limit > 0 and request.query != ""
         if not (request.log and settings.keep_requests_days and (shows_a_ranking or request.user)):
             return False
-        return settings.sample == 1 or _lot(request.user or request.visitor) < settings.sample
+        return settings.sample == 1 or _draw(request) / 2**64 < settings.sample
 
     def add(self, shown: Shown, settings: EventSettings) -> None:
         if not settings.keep_requests_days:
@@ -109,7 +109,7 @@ class RequestLog:
         values = [after] if user is None else [after, user]
         with self.events.database.reading() as connection:
             rows = connection.stream(select, values)
-            for *plain, items, details, visitor, simulated, features in rows:
+            for *plain, items, details, visitor, simulated, features, _ in rows:
                 parsed = orjson.loads(items), orjson.loads(details)
                 yield Shown._make([*plain, *parsed, visitor, bool(simulated), features])
 
@@ -161,7 +161,7 @@ class RequestLog:
                 forgotten = time.time() - ERASURE_SECONDS
                 connection.execute("DELETE FROM erasures WHERE timestamp < ?", [forgotten])
             connection.executemany(
-                f"INSERT INTO requests VALUES ({', '.join('?' * 13)}) ON CONFLICT DO NOTHING",
+                f"INSERT INTO requests VALUES ({', '.join('?' * 14)}) ON CONFLICT DO NOTHING",
                 filter(None, (rows[shown.id] for shown in requests)),
             )
             tried = [[shown.trial] for shown in requests if shown.trial]
@@ -171,8 +171,10 @@ class RequestLog:
             connection.execute("DELETE FROM requests WHERE timestamp < ?", [expired])
 
 
-def _lot(person: str | None) -> float:
-    return xxh3_64_intdigest(person.encode(errors="replace")) / 2**64 if person else random.random()
+def _draw(by: SearchRequest | Shown) -> int:
+    """A person's 64 random bits. The high ones pick who is logged, and the low ones their lot."""
+    person = by.user or by.visitor
+    return xxh3_64_intdigest(person.encode(errors="replace")) if person else secrets.randbits(64)
 
 
 def _row(shown: Shown) -> tuple[object, ...] | None:
@@ -182,7 +184,8 @@ def _row(shown: Shown) -> tuple[object, ...] | None:
         texts = orjson.dumps(shown.items).decode(), orjson.dumps(shown.details).decode()
     except orjson.JSONEncodeError:
         return None
-    return *shown[:-5], *texts, shown.visitor, int(shown.simulated), _features(shown)
+    lot = _draw(shown) % LOTS
+    return *shown[:-5], *texts, shown.visitor, int(shown.simulated), _features(shown), lot
 
 
 def _features(shown: Shown) -> bytes | None:

@@ -8,6 +8,7 @@ from xxhash import xxh3_64_hexdigest
 from dotori.store.sql import Connection, among, index_of_names
 
 EVENTS_FILE = "events.sqlite"
+LOTS = 1_024
 
 NameTable = Literal["users", "items", "baskets", "contexts"]
 
@@ -50,6 +51,12 @@ MIGRATIONS = [
         "ALTER TABLE requests ADD COLUMN visitor TEXT",
         "ALTER TABLE requests ADD COLUMN simulated INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE requests ADD COLUMN features BLOB",
+    ],
+    [
+        # All of a person's requests have one lot, so a long log can be read in part.
+        "ALTER TABLE requests ADD COLUMN lot INTEGER NOT NULL DEFAULT 0",
+        "DROP INDEX requests_by_age",
+        "CREATE INDEX requests_by_time ON requests (timestamp, lot, simulated, kind)",
     ],
 ]
 

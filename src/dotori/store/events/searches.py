@@ -7,9 +7,10 @@ from typing import NamedTuple
 from dotori.model.events import CART, CLICK, PURCHASE
 from dotori.model.values import SECONDS_PER_DAY
 from dotori.store.events.requests import RequestLog
+from dotori.store.events.schema import LOTS
 
-_WITHIN = """kind IN ('search', 'typing') AND query != '' AND timestamp > ? AND timestamp <= ?
-    AND simulated BETWEEN ? AND ?"""
+_WITHIN = """kind IN ('search', 'typing') AND timestamp > ? AND timestamp <= ?
+    AND simulated BETWEEN ? AND ? AND lot < ?"""
 _END_OF_TIME = 1e12
 
 
@@ -18,11 +19,13 @@ class Period(NamedTuple):
     before: float = _END_OF_TIME
     simulated: bool | None = None
     """None for both real and simulated searches."""
+    lots: int = LOTS
+    """Only the people in so many of the lots."""
 
     @property
     def values(self) -> list[float]:
         marks = (0, 1) if self.simulated is None else (int(self.simulated),) * 2
-        return [self.after, min(self.before, _END_OF_TIME), *marks]
+        return [self.after, min(self.before, _END_OF_TIME), *marks, self.lots]
 
 
 class Row(NamedTuple):
@@ -48,6 +51,14 @@ class Response(NamedTuple):
     user: str | None
     item: str
     is_purchase: bool
+
+
+def thinned(log: RequestLog, period: Period, most: int) -> Period:
+    """With as many of the people as made about `most` requests."""
+    select = f"SELECT count(*) FROM requests WHERE {_WITHIN}"
+    with log.events.database.reading() as connection:
+        (count,) = connection.execute(select, period.values).fetchone()
+    return period._replace(lots=max(LOTS * most // count, 1)) if count > most else period
 
 
 def rows(log: RequestLog, period: Period, with_features: bool) -> Iterator[Row]:
@@ -76,7 +87,7 @@ def daily_counts(log: RequestLog, period: Period, keystroke: float) -> list[tupl
     """Each searcher once for each of their days, with how many searches they made in it."""
     select = f"""SELECT coalesce("user", visitor) AS searcher,
         sum(CASE kind WHEN 'typing' THEN {keystroke} ELSE 1 END)
-        FROM requests WHERE {_WITHIN} AND coalesce("user", visitor) IS NOT NULL
+        FROM requests WHERE {_WITHIN} AND query != '' AND coalesce("user", visitor) IS NOT NULL
         GROUP BY searcher, CAST(timestamp / {SECONDS_PER_DAY} AS INTEGER)"""
     with log.events.database.reading() as connection:
         return list(connection.execute(select, period.values))
