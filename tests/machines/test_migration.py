@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
+import httpx
 import pytest
 
 import dotori
@@ -103,6 +104,26 @@ def test_another_machine_answers_as_the_embedded_collection_did(shop, site, to_c
     assert not any(shop.glob("*.sqlite*"))
     assert not dotori.migrate(other := tmp_path / "other", name="shop", **to_cluster).moved
     assert answers(other) == expected
+
+
+def test_a_collection_moves_to_solr_and_back(shop, site, postgres_url, solr_urls, quick_cli):
+    def in_solr():
+        listed = httpx.get(f"{solr_urls[0]}/admin/collections?action=LIST", trust_env=False)
+        return [each for each in listed.json()["collections"] if name in each]
+
+    fill(shop, site)
+    (hits, *expected), name = answers(shop), postgres_url.rpartition("/")[2]
+    there = "--store", postgres_url, "--name", name, "--shards", 2, "--replicas", 1, "--index"
+    wrong = quick_cli("migrate", shop, *there, site.url("/solr"))
+    assert (wrong.returncode, schemas(postgres_url)) == (1, [])
+
+    assert "is now on postgresql://" in quick_cli("migrate", shop, *there, solr_urls[0]).stdout
+    found, *kept = answers(shop)
+    assert (kept, len(in_solr())) == (expected, 2)
+    assert list(map(dict, found)) == [pytest.approx(dict(each), rel=0.01) for each in hits]
+
+    assert "is now embedded" in quick_cli("migrate", shop, "--embedded").stdout
+    assert (answers(shop), in_solr()) == ((hits, *expected), [])
 
 
 def test_no_row_or_file_changes_on_the_way_there_and_back(shop, site, to_cluster, tmp_path):

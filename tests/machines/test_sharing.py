@@ -9,7 +9,7 @@ from filelock import Timeout
 import dotori
 from dotori.learn import RECOMMENDER, versions
 from dotori.learn.held import HeldModels
-from dotori.model.errors import InvalidRequest, NotFound, StorageError
+from dotori.model.errors import InvalidRequest, NotFound, Unavailable
 from dotori.store import cluster, files
 from dotori.store.locks import is_lost, lock_of
 from dotori.store.shared import SharedState, files_of
@@ -121,7 +121,7 @@ def test_acknowledged_writes_outlive_a_crash_of_postgres(own_postgres, tmp_path)
         own_postgres.start()
         assert shop.get("a") == {"id": "a"}
         own_postgres.stop()
-        with pytest.raises(StorageError, match="Check that the server is up"):
+        with pytest.raises(Unavailable, match="Check that the server is up"):
             shop.add([{"id": "b"}])
         own_postgres.start()
         shop.add([{"id": "c"}])

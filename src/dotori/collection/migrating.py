@@ -1,5 +1,6 @@
 """Move a collection between its folder and a cluster."""
 
+from contextlib import closing
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from dotori.collection import facade
 from dotori.model.protocols import Progress, silent
 from dotori.store.cluster import Cluster
+from dotori.store.documents import DocumentStore
 
 if TYPE_CHECKING:
     from dotori.operations.migrate_request import MigrateReport
@@ -20,15 +22,24 @@ def migrate(
     from dotori.operations.migrate_request import MigrateRequest
 
     def build(path: Path) -> int:
+        progress("Indexing", 0, None)
         with facade.open(path, create=False, progress=progress) as collection:
             return len(collection)
 
     request = MigrateRequest.of({"folder": folder, **options})
-    return migrate(request, Indexes(build, _drop_index), progress)
+    return migrate(request, Indexes(_reach, build, _drop), progress)
 
 
-def _drop_index(cluster: Cluster) -> None:
+def _reach(cluster: Cluster) -> None:
     if cluster.index:
-        from dotori import solr
+        from dotori.solr import Site
 
-        solr.drop(cluster)
+        with closing(Site.of(cluster, "")) as site:
+            site.collections()
+
+
+def _drop(cluster: Cluster, folder: Path) -> None:
+    from dotori import solr
+
+    with closing(DocumentStore(folder)) as store:
+        solr.drop(cluster, store.identity)

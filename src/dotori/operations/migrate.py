@@ -38,9 +38,12 @@ log = logging.getLogger("dotori")
 
 
 class Indexes(NamedTuple):
+    reach: Callable[[Cluster], None]
+    """Fail if it does not answer, which is better known before a long copy."""
     build: Callable[[Path], int]
     """Open the collection in a folder, which indexes it, and count its documents."""
-    drop: Callable[[Cluster], None]
+    drop: Callable[[Cluster, Path], None]
+    """Given a folder that names the cluster."""
 
 
 def migrate(request: MigrateRequest, indexes: Indexes, progress: Progress) -> MigrateReport:
@@ -93,6 +96,7 @@ class _Migration:
                 f'{cluster.store} has a collection "{cluster.name}" already. Choose another '
                 "--name or, to serve that one here, migrate a new folder once it is whole."
             )
+        self._indexes.reach(cluster)
         before = self._unused_contents()
         work.mkdir()
         with durable(work / TOKEN_FILE) as file:
@@ -149,7 +153,7 @@ class _Migration:
             schema, token = Schema(unused), work / TOKEN_FILE
             if schema.origin() == token.read_text() if token.exists() else schema.is_frozen():
                 try:
-                    self._indexes.drop(unused)
+                    self._indexes.drop(unused, work)
                 except DotoriError as error:
                     log.warning('Solr may still hold "%s". %s', unused.name, error)
                 schema.drop()

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from dotori.model.errors import InvalidRequest, NotFound, StorageError
+from dotori.model.errors import InvalidRequest, NotFound, StorageError, Unavailable
 from dotori.store.cluster import Cluster
 from dotori.store.postgres.failures import BUSY, explaining
 from dotori.store.postgres.pool import PostgresConnection, pool_of
@@ -80,8 +80,8 @@ class PostgresDatabase:
         try:
             with self.reading() as connection:
                 version = self._version(connection, len(migrations))
-        except StorageError:
-            if self._schema.origin() is None:
+        except StorageError as error:
+            if not isinstance(error, Unavailable) and self._schema.origin() is None:
                 raise NotFound(
                     f'{cluster.store} has no collection "{cluster.name}". It was moved or '
                     "dropped, or else cluster.json names the wrong database."
@@ -94,7 +94,7 @@ class PostgresDatabase:
     def writing(self) -> Iterator[PostgresConnection]:
         cluster, lock = self._schema.cluster, "SELECT frozen FROM formats WHERE name = ? FOR UPDATE"
         if not self._turn.acquire(timeout=BUSY_SECONDS):
-            raise StorageError(f"{cluster.store}: {BUSY}")
+            raise Unavailable(f"{cluster.store}: {BUSY}")
         try:
             with self._schema.transaction() as connection:
                 if connection.execute(lock, [self._name]).fetchone() != (0,):
