@@ -14,29 +14,36 @@ cost       `default` with a ranker, against `keyword`, on synthetic documents.
 import argparse
 import gzip
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import fmean
 
 import numpy as np
+from scipy.optimize import minimize
 
 import dotori
 from benchmarks import corpora
 from benchmarks.timing import milliseconds_each
 from dotori.evaluate.judgments import read_qrels
-from dotori.evaluate.metrics import measure
 from dotori.evaluate.queries import read_queries
 from dotori.insights import evidence
 from dotori.learn import RANKER
 from dotori.learn.search import from_clicks, from_judgments
+from dotori.learn.search.from_judgments import Judged
 from dotori.learn.search.trees import fit_general
 from dotori.learn.versions import Versions
 
 SETS = ("cranfield", "scifact")
 ROUNDS = 4
+# LETOR's script, which gave the published figures, does not discount the second position.
+DISCOUNTS = {
+    "LETOR's discount": 1 / np.log2([2, 2, 3, 4, 5]),
+    "trec_eval's": 1 / np.log2([2, 3, 4, 5, 6]),
+}
 
+Scorer = Callable[[dict[str, np.ndarray]], np.ndarray]
 Judgments = tuple[dict[str, str], dict[str, dict[str, float]]]
 
 
@@ -125,7 +132,7 @@ def position(arguments: argparse.Namespace) -> None:
             print(f"| Seed {seed} | {lift} | {report.outcome} |", flush=True)
 
 
-def letor(path: Path) -> list[from_judgments.Judged]:
+def letor(path: Path) -> list[Judged]:
     """With LETOR's gain of 2^grade - 1, and no score of Dotori's to start from."""
     rows: dict[int, list[list[float]]] = {}
     for line in gzip.decompress(path.read_bytes()).decode().splitlines():
@@ -135,22 +142,48 @@ def letor(path: Path) -> list[from_judgments.Judged]:
     for query, documents in rows.items():
         gains, *columns = np.array(documents).T
         features = {str(number): column for number, column in enumerate(columns)}
-        judged.append(from_judgments.Judged(query, np.arange(len(gains)), features, gains))
+        judged.append(Judged(query, np.arange(len(gains)), features, gains))
     return judged
+
+
+def pairwise_linear(training: list[Judged]) -> Scorer:
+    """A RankSVM with a squared hinge, to tie these measures to the published figure."""
+    gaps = []
+    for _, _, features, gains in training:
+        table = np.array(list(features.values())).T
+        better, worse = np.nonzero(gains[:, None] > gains)
+        gaps.append(table[better] - table[worse])
+    pairs = np.concatenate(gaps)
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        slack = (1 - pairs @ weights).clip(min=0)
+        return slack @ slack + 100 * weights @ weights, 200 * weights - 2 * slack @ pairs
+
+    weights = minimize(loss, np.zeros(pairs.shape[1]), jac=True, method="L-BFGS-B").x
+    return lambda features: weights @ np.array(list(features.values()))
+
+
+def lambdamart(training: list[Judged]) -> Scorer:
+    trees = fit_general(from_judgments.lists_of(training))
+    return lambda features: trees.scores(features | {"score": 0 * features["0"]})
+
+
+def ndcg(gains: np.ndarray, scores: np.ndarray, discounts: np.ndarray) -> float:
+    found, ideal = (gains[np.argsort(-by, kind="stable")][:5] for by in (scores, gains))
+    return found @ discounts[: len(found)] / (ideal @ discounts[: len(ideal)] or 1)
 
 
 def mq2008(arguments: argparse.Namespace) -> None:
     parts = [letor(path) for path in sorted((arguments.data / "experiments/mq2008").glob("S*.gz"))]
-    folds = []
-    for fold in range(5):
-        *training, _, test = parts[fold:] + parts[:fold]
-        useful = [query for part in training for query in part if query.grades.any()]
-        trees, scores = fit_general(from_judgments.lists_of(useful)), []
-        for _, keys, features, gains in test:
-            order = np.argsort(-trees.scores(features | {"score": 0 * gains}), kind="stable")
-            scores.append(measure(order, dict(zip(keys, gains, strict=True)), [5])["ndcg@5"])
-        folds.append(fmean(scores))
-    print(f"\nmq2008, NDCG@5: {fmean(folds):.3f} ({', '.join(f'{each:.3f}' for each in folds)})")
+    print(f"\n| mq2008, NDCG@5 | {' | '.join(DISCOUNTS)} |\n|---|---|---|")
+    for name, fit in (("Dotori", lambdamart), ("RankSVM", pairwise_linear)):
+        folds = []
+        for fold in range(5):
+            *training, _, test = parts[fold:] + parts[:fold]
+            scorer = fit([query for part in training for query in part if query.grades.any()])
+            scored = [(query.grades, scorer(query.features)) for query in test]
+            folds.append([fmean(ndcg(*s, each) for s in scored) for each in DISCOUNTS.values()])
+        print(f"| {name} | {' | '.join(f'{mean:.3f}' for mean in np.mean(folds, axis=0))} |")
 
 
 def cost(arguments: argparse.Namespace) -> None:

@@ -7,6 +7,7 @@ stays, since attraction is taken to have a few levels that all positions share: 
 more good results than the bottom, but a good result is as good in either place.
 """
 
+from functools import partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -37,26 +38,41 @@ class _Cells(NamedTuple):
     clicks: Numbers
     homes: Integers
     """For each pair, where the ranking first put it. That says how good it is likely to be."""
+    copies: Integers
+    """For each pair, how many it stands for. Most are seen once or twice, and so are alike."""
 
     @classmethod
     def of(cls, showings: Showings) -> Self:
         firsts, pairs = showings.pairs()
         codes = pairs * POSITIONS + showings.positions.clip(max=POSITIONS - 1)
         codes, cells, shown = np.unique(codes, return_inverse=True, return_counts=True)
-        counts = shown.astype(np.float64), np.bincount(cells, showings.clicked).astype(np.float64)
-        return cls(codes // POSITIONS, codes % POSITIONS, *counts, showings.homes[firsts])
+        (pairs, positions), clicks = divmod(codes, POSITIONS), np.bincount(cells, showings.clicked)
+        homes = showings.homes[firsts].clip(max=POSITIONS - 1)
+
+        # Pairs with the same history get the same sum of random numbers.
+        marks = np.random.default_rng(0).random((3, POSITIONS))
+        of_cells = marks[0, positions] * shown + marks[1, positions] * clicks
+        histories = np.bincount(pairs, of_cells) + marks[2, homes]
+        kept = np.unique(histories, return_index=True, return_counts=True)[1:]
+        examples, copies = (each[np.argsort(kept[0])] for each in kept)
+        rows = np.isin(pairs, examples)
+        counts = shown[rows].astype(np.float64), clicks[rows].astype(np.float64)
+        return cls(
+            examples.searchsorted(pairs[rows]), positions[rows], *counts, homes[examples], copies
+        )
 
 
 def examination(showings: Showings) -> Numbers:
     """For each position that was shown, against 1 for the first."""
     from scipy.optimize import minimize
+    from threadpoolctl import threadpool_limits
 
     cells = _Cells.of(Showings._make(column[-FITTED_ROWS:] for column in showings))
     model = _Model(cells)
-    fits = (
-        minimize(model.loss, model.guess(share), jac=True, method="L-BFGS-B", bounds=model.bounds)
-        for share in (_PRIOR_SHARE, 1.0)
-    )
+    fit = partial(minimize, model.loss, jac=True, method="L-BFGS-B", bounds=model.bounds)
+    # On matrices this small, threads only wait for each other.
+    with threadpool_limits(1, "blas"):
+        fits = [fit(model.guess(share)) for share in (_PRIOR_SHARE, 1.0)]
     logs = model.unpacked(min(fits, key=lambda fit: fit.fun).x)[0]
     curve: Numbers = np.exp(logs)
     return curve
@@ -72,11 +88,10 @@ class _Model:
     def __init__(self, cells: _Cells) -> None:
         self._cells = cells
         self._depth = depth = int(cells.positions.max()) + 1
-        self._rate = (cells.clicks.sum() + 1) / (cells.shown.sum() + 2)
-        clicks, shown = (np.bincount(cells.positions, n) for n in (cells.clicks, cells.shown))
-        self._rates = (clicks + 0.5) / (shown + 0.5 / self._rate)
+        counts = cells.copies[cells.pairs] * np.array([cells.clicks, cells.shown])
+        clicks, shown = _sums(cells.positions, counts, depth)
+        self._rates = (clicks + 0.5) / (shown + 0.5 * (shown.sum() + 2) / (clicks.sum() + 1))
         self._fall = np.log(np.minimum.accumulate(self._rates) / self._rates[0])
-        self._homes = cells.homes.clip(max=POSITIONS - 1)
         ranks = np.arange(1.0, POSITIONS + 1)
         self._basis = np.stack([np.ones(POSITIONS), np.log(ranks), 1 / ranks])
         self.bounds = [(-8, 0)] * (depth - 1) + [(-9, 9)] * LEVELS + [(-20, 20)] * (3 * LEVELS)
@@ -94,20 +109,20 @@ class _Model:
         """The negative log posterior, with each pair's level summed out, and its gradient."""
         from scipy.special import expit, log_softmax
 
-        pairs, positions, shown, clicks, _ = self._cells
+        pairs, positions, shown, clicks, homes, copies = self._cells
         logs, logits, mixture = self.unpacked(parameters)
         levels, shares = expit(logits), log_softmax(mixture @ self._basis, axis=0)
         chances = levels[:, None] * np.exp(logs)
         fit = clicks * np.log(chances)[:, positions]
         fit += (shown - clicks) * np.log1p(-chances)[:, positions]
-        joint = _sums(pairs, fit, len(self._homes)) + shares[:, self._homes]
+        joint = _sums(pairs, fit, len(homes)) + shares[:, homes]
         odds = np.exp(joint - (peaks := joint.max(axis=0)))
-        beliefs = odds / (totals := odds.sum(axis=0))
+        beliefs = copies * odds / (totals := odds.sum(axis=0))
 
         of_cells = beliefs[:, pairs]
         clicked, all_shown = (_sums(positions, of_cells * n, self._depth) for n in (clicks, shown))
         slopes = (clicked - all_shown * chances) / (1 - chances)
-        members = _sums(self._homes, beliefs, POSITIONS)
+        members = _sums(homes, beliefs, POSITIONS)
         surplus = (members - np.exp(shares) * members.sum(axis=0)) @ self._basis.T
 
         away = logs - _PRIOR_SHARE * self._fall
@@ -119,7 +134,7 @@ class _Model:
             -slopes.sum(axis=1) * (1 - levels),
             (0.1 * mixture - surplus).ravel(),
         ]
-        return float(penalty - (peaks + np.log(totals)).sum()), np.concatenate(gradient)
+        return float(penalty - copies @ (peaks + np.log(totals))), np.concatenate(gradient)
 
 
 def _sums(groups: Integers, rows: NDArray[Any], count: int) -> Numbers:
