@@ -31,6 +31,7 @@ def test_each_kind_of_filter(ask):
         ({"facetFilters": "code:a:b"}, "3"),
         ({"numericFilters": ["n>=-5", ["n!=-5", "n>9"]]}, "3"),
         ({"numericFilters": ["n:-9 TO 0"]}, "2"),
+        ({"filters": "NOT code:None"}, "123"),
         ({"tagFilters": "a,-b"}, "3"),
         ({"filters": "n:-9 TO 0 OR (tags:'red oak' AND NOT maker.name:\"x\")"}, "12"),
         ({"filters": "code:a:b AND code = 'a:b' AND at >= 2024-03-01T09:00"}, "3"),
@@ -96,6 +97,8 @@ def test_a_public_key_keeps_its_scope_and_cannot_name_a_user(server):
     assert not {"Hana", "overstocked", "zeppelin"} & set(reply.text.replace('"', " ").split())
     assert refusal(ask(type="facet", facet="brand")) == (403, "hidden_field")
     assert refusal(ask(hitsPerPage=251)) == (400, "limit_exceeded")
+    many = {"requests": [{"indexName": "shop", "hitsPerPage": 200}] * 3}
+    assert refusal(public.post("instantsearch/queries", json=many)) == (400, "limit_exceeded")
 
 
 def test_a_backends_purchase_becomes_an_event_for_each_line(ask, notes):

@@ -48,7 +48,8 @@ def _heading(hit: Hit) -> dict[str, Any]:
 
 def _split(hit: Hit) -> tuple[dict[str, Any], str]:
     """Its short fields, and all the others as one text."""
-    facts, texts = {}, []
+    facts: dict[str, Any] = {}
+    texts: list[str] = []
     for name, value in hit.document.items():
         if name in _STRUCTURE or (name in ("title", "url") and isinstance(value, str)):
             continue

@@ -4,13 +4,16 @@ from collections.abc import Iterable
 from html import escape
 from itertools import islice
 
-from dotori.model.documents import flatten
+from dotori.model.documents import ANCHORS, HEADINGS, LINKS, flatten
 from dotori.results.hits import Hit, Results
 
 MAX_ROWS = 50
 MAX_FACET_VALUES = 10
 MAX_FIELDS = 4
 MAX_CHARACTERS = 80
+
+_REPEATS = {"id", ANCHORS, HEADINGS, LINKS}
+"""These would only repeat the title and the text, or list ids."""
 
 # Without these classes, a notebook would typeset the text between two prices in dollars.
 _FRAME = '<div class="tex2jax_ignore mathjax_ignore">{}</div>'
@@ -38,19 +41,20 @@ def as_html(results: Results) -> str:
 def _described(hit: Hit) -> str:
     values: dict[str, str] = {}
     for name, value in flatten(hit.document):
-        values.setdefault(name, str(value))
-    title_field = next((n for n, v in values.items() if v == hit.title and n != "id"), "")
+        if name not in _REPEATS:
+            values.setdefault(name, str(value))
+    title_field = next((n for n, v in values.items() if v == hit.title), "")
     lines = []
     if hit.title:
         title = f"<b>{hit.highlights.get(title_field) or _cut(hit.title)}</b>"
         is_link = hit.url and hit.url.startswith(("https://", "http://"))
         lines.append(f'<a href="{escape(str(hit.url))}">{title}</a>' if is_link else title)
-    marked = {name: html for name, html in hit.highlights.items() if name != title_field}
+    marked = {n: html for n, html in hit.highlights.items() if n in values and n != title_field}
     if hit.passage:
         lines.append(escape(hit.passage.text))
     else:
         lines += islice(marked.values(), MAX_FIELDS)
-    unshown = [name for name in values if name not in {"id", title_field, *marked}]
+    unshown = [n for n, v in values.items() if n not in {title_field, *marked} and v != hit.id]
     if facts := [f"{escape(name)}: {_cut(values[name])}" for name in unshown[:MAX_FIELDS]]:
         lines.append(f"<small>{' · '.join(facts)}</small>")
     if hit.reason:

@@ -27,7 +27,8 @@ def answer(caller: Caller, search: Search) -> dict[str, Any]:
     # A browser may call itself anyone. Its signed token, if it has one, says who it is.
     if not caller.is_public:
         options["user"] = search.user_token
-    arguments = caller.arguments(SearchRequest.of(options)) | {"facet_limit": EVERY_VALUE}
+    arguments = caller.arguments(SearchRequest.of(options))
+    arguments["facet_limit"] = EVERY_VALUE
     results = caller.view.search(**arguments)
     reply = (
         _facet_hits(results, search) if search.type == "facet" else _page(results, search, caller)

@@ -36,7 +36,10 @@ def _as_operator(found: re.Match[str]) -> str:
     """`filters` is Dotori's own language, once `brand:Hana` and `price:1 TO 9` lose the colon."""
     if found["range"]:
         return " "
-    return found[0] if found["value"] is None else f" = {found['value']}"
+    if (value := found["value"]) is None:
+        return found[0]
+    # To Algolia these are words like any other.
+    return f" = {_quoted(value.strip()) if value.strip().lower() in ('none', 'null') else value}"
 
 
 def _each(clauses: Clauses, test: Callable[[str], str]) -> Iterator[str]:
