@@ -1,9 +1,11 @@
+import re
 import socket
 
 import pytest
 
 import dotori
 from dotori.client import tasks
+from tests.docs.examples import examples_of, run_python
 from tests.servers import static_site, token_for
 
 
@@ -64,6 +66,13 @@ def test_a_token_tracks_only_what_it_may(server):
         _, message = refusal(lambda: shop.track([{}, {"item": 1}, {"item": 2}]))
         assert message.endswith("event 3: no document has the item's id.\n2 rejected, 1 stored.")
         assert refusal(lambda: shop.track([{"item": 1}] * 2_000))[0] == "forbidden"
+
+
+def test_the_docs_example_runs(server, monkeypatch):
+    monkeypatch.setenv("DOTORI_ADMIN_KEY", server.admin_key)
+    ((_, code),) = examples_of("docs/client.md")
+    url = f"{server.url}/collections/{next(server.spares).name}"
+    run_python(re.sub(r'http://[^"]+', url, code), {})
 
 
 def test_an_interruption_cancels_the_task(server, monkeypatch):

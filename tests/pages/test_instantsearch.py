@@ -12,6 +12,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
+from tests.docs.examples import examples_of
 from tests.pages.conftest import AWKWARD_VALUES, MARKUP
 from tests.servers import eventually, token_for
 
@@ -142,3 +143,18 @@ def test_a_click_joins_its_search_and_side_requests_are_not_logged(widgets, serv
     assert deeds == [("cart", item, request_id), ("click", item, request_id)]
     assert [each["query"] for each in user["requests"] if each["query"]] == ["laptop"] * 2
     assert all(each["items"] for each in user["requests"])
+
+
+def test_the_docs_example_runs(bundle, site, server, shop, visit):
+    examples = examples_of("docs/instantsearch.md")
+    code = next(text for language, text in examples if language == "js")
+    key = server.create_key("shop", public=True)["key"]
+    code = code.replace("http://localhost:8000", server.url).replace("PUBLIC_KEY", key)
+    places = "".join(f'<div id="{id}"></div>' for id in re.findall(r'"#(\w+)"', code))
+    (site.folder / BUNDLE).write_bytes(bundle)
+    (site.folder / "example.html").write_text(
+        f'{places}<script src="{BUNDLE}"></script><script type="module">{code}</script>'
+    )
+    page = visit(f"{site.url}/example.html")
+    page.fill("#box input", "텀블러")
+    expect(page.locator("#hits mark").first).to_have_text("텀블러")
