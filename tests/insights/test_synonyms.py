@@ -3,7 +3,9 @@ from random import Random
 import pytest
 
 import dotori
+from dotori.insights.outcomes import Outcome
 from dotori.insights.synonyms.pairs import difference
+from dotori.insights.synonyms.rewrites import rewritten
 
 
 def proposed(shop):
@@ -57,6 +59,20 @@ def test_unrelated_queries_yield_none_and_do_not_hide_a_rewrite(shop, rewrite):
     assert proposed(shop) == []
     rewrite(users="abcdefghijkl")
     assert proposed(shop) == [("랩톱", "노트북")]
+
+
+def unrelated_log(random):
+    """A few or many queries, of which some always fail, by light or heavy users."""
+    queries = [f"word{number}x" for number in range(random.choice([6, 30, 200]))]
+    chances = {query: random.choice([0, 0.3, 0.8]) for query in queries}
+    users = random.choice([25, 100, 300])
+    for query in random.choices(queries, [1 / r for r in range(1, len(queries) + 1)], k=1_000):
+        clicks = {query: 1} if random.random() < chances[query] else {}
+        yield Outcome(0, str(random.randrange(users)), query, [query], 1, 1, None, False, clicks)
+
+
+def test_false_alarms_are_as_rare_as_the_test_claims():
+    assert sum(bool(rewritten(list(unrelated_log(Random(seed))))) for seed in range(100)) <= 2
 
 
 def test_queries_that_share_their_clicks_are_proposed(shop, act):

@@ -107,9 +107,12 @@ def _never_clicked(outcomes: list[Outcome]) -> float:
 
 
 def _positions(outcomes: Iterable[Outcome]) -> list[int]:
-    clicks = [(at - 1, each.weight) for each in outcomes for at in each.clicks.values()]
-    counts = np.bincount([at for at, _ in clicks], [n for _, n in clicks]) if clicks else []
-    return [round(count) for count in counts[:DEEPEST_POSITION]]
+    clicks: dict[int, float] = defaultdict(float)
+    for outcome in outcomes:
+        for position in outcome.clicks.values():
+            clicks[position] += outcome.weight
+    deepest = min(max(clicks, default=0), DEEPEST_POSITION)
+    return [round(clicks[position]) for position in range(1, deepest + 1)]
 
 
 def _count(outcomes: Iterable[Outcome]) -> float:

@@ -9,7 +9,7 @@ from dotori.insights.impressions import VISIT_SECONDS, Impression, Traffic
 from dotori.model.values import SECONDS_PER_DAY
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Outcome:
     timestamp: float
     searcher: str | None

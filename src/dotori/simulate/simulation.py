@@ -67,7 +67,7 @@ class _Player:
         self._site = site
         self._judged = judged
         self._request = request
-        self._happens = lambda chance: random.random() < chance
+        self._random = random
         self._top_grade = max(max(grades.values()) for grades in judged.values())
         self._events: list[dict[str, Any]] = []
         self.examination = [rank**-request.position_bias for rank in range(1, request.limit + 1)]
@@ -93,6 +93,9 @@ class _Player:
     def send_events(self) -> None:
         events, self._events = self._events, []
         self._site.track([event | {"context": {"simulated": True}} for event in events])
+
+    def _happens(self, chance: float) -> bool:
+        return self._random.random() < chance
 
     def _appeal_and_worth(self, query: str, hit: Hit) -> tuple[float, float]:
         if self._request.clicks == "position":

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 
-from scipy.special import bdtrc
+from scipy.stats import hypergeom
 
 from dotori.insights.impressions import query_key
 from dotori.insights.outcomes import Outcome
@@ -14,15 +14,15 @@ LEAST_PEOPLE = 3
 LEAST_SHARE = 0.2
 """Of those who failed with a wording and went on to click, so many must have chosen this one."""
 FALSE_ALARMS = 0.01
-"""The chance that a log of unrelated queries yields any proposal."""
+"""About the chance that a log of unrelated queries yields any proposal."""
 PRIOR_SEARCHES = 20
-"""A small log is read as if it had so many more searches, of which one had the wording."""
+"""A small log is read as if it had so many more clicked searches, for other things."""
 
 
 def rewritten(outcomes: Sequence[Outcome]) -> dict[Pair, Case]:
-    recoveries = list(_recoveries(outcomes))
+    retries = dict(_recoveries(outcomes))
     cases: dict[Pair, Case] = defaultdict(Case)
-    for failed, retry in recoveries:
+    for failed, retry in retries.items():
         # If the first query showed the document too, its wording was not what failed.
         finds_more = not set(failed.items).issuperset(retry.clicks)
         was_respelled = query_key(failed.corrected or "") == retry.key
@@ -33,14 +33,20 @@ def rewritten(outcomes: Sequence[Outcome]) -> dict[Pair, Case]:
     clicked = [outcome for outcome in outcomes if outcome.clicks]
     failing = people_by_wording((each for each in outcomes if not each.clicks), wordings)
     succeeding = people_by_wording(clicked, wordings)
-    recovering = people_by_wording((failed for failed, _ in recoveries), wordings)
+    recovering = searches_by_wording(retries, wordings)
     uses = searches_by_wording(clicked, wordings)
 
     def is_no_accident(old: str, new: str, case: Case) -> bool:
-        chose, tried, here = len(case.searchers), len(recovering[old]), case.examples.total()
-        usual = (len(uses[new]) - here + 1) / (len(clicked) - here + PRIOR_SEARCHES)
-        p_value = bdtrc(chose - 1, tried, usual)
-        return chose >= LEAST_SHARE * tried and bool(p_value * len(cases) < FALSE_ALARMS)
+        """By Fisher's exact test, of the searches that followed `old` against all the others."""
+        # Only each person's first try counts, since a heavy user tries everything in time.
+        firsts = {failed.searcher: failed for failed in reversed(recovering[old])}.values()
+        chose = sum((failed.key, retries[failed].key) in case.examples for failed in firsts)
+        following = {retries[failed] for failed in recovering[old]}
+        others = len(clicked) - len(following) + PRIOR_SEARCHES
+        elsewhere = len(set(uses[new]) - following)
+        p_value = hypergeom.sf(chose - 1, len(firsts) + others, chose + elsewhere, len(firsts))
+        is_common = chose >= max(LEAST_PEOPLE, LEAST_SHARE * len(firsts))
+        return is_common and bool(p_value * len(cases) < FALSE_ALARMS)
 
     return {
         (old, new): case

@@ -124,7 +124,7 @@ class RequestLog:
             WHERE "user" = ? AND query = ? AND "offset" = 0"""
         with self.events.database.reading() as connection:
             latest: float | None = connection.execute(select, [user, query]).fetchone()[0]
-            return latest
+        return latest
 
     def queries(self, least_users: int, limit: int = 10_000) -> dict[str, int]:
         """Past queries that found something, with how many users made each; most first."""
