@@ -2,23 +2,21 @@
 
 import atexit
 import logging
-import secrets
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import Any, NamedTuple
 
 import orjson
-from xxhash import xxh3_64_intdigest
 
 from dotori.model.errors import DotoriError
 from dotori.model.event_settings import EventSettings
 from dotori.model.events import CART, CLICK, PURCHASE
 from dotori.model.requests import SearchRequest
 from dotori.model.values import SECONDS_PER_DAY
-from dotori.store.events.schema import LOTS, digest_of
+from dotori.store.events.schema import digest_of
+from dotori.store.events.shown import Shown, draw, row_of
 from dotori.store.events.store import EventStore
 
 FLUSH_SECONDS = 1.0
@@ -28,28 +26,6 @@ MAX_WAITING = 100_000
 """While the file is busy or the disk full, older requests than these are dropped."""
 
 log = logging.getLogger("dotori")
-
-
-class Shown(NamedTuple):
-    """One request and its hits. Events join to it by `id`, which they give as `request_id`."""
-
-    id: str
-    timestamp: float
-    user: str | None
-    kind: str
-    """Which operation it was, such as `search` or `recommend`."""
-    query: str | None
-    strategy: str
-    offset: int
-    trial: str | None
-    """The item in the slot for new items."""
-    items: Sequence[str]
-    details: dict[str, Any]
-    """Whatever else learning from it takes, such as its context and the bandit's probabilities."""
-    visitor: str | None = None
-    simulated: bool = False
-    features: bytes | Callable[[], bytes | None] | None = None
-    """What the ranker knew of each item. A function is called later, on the log's thread."""
 
 
 class RequestLog:
@@ -67,7 +43,7 @@ class RequestLog:
         shows_a_ranking = request.limit > 0 and request.query != ""
         if not (request.log and settings.keep_requests_days and (shows_a_ranking or request.user)):
             return False
-        return settings.sample == 1 or _draw(request) / 2**64 < settings.sample
+        return settings.sample == 1 or draw(request) / 2**64 < settings.sample
 
     def add(self, shown: Shown, settings: EventSettings) -> None:
         if not settings.keep_requests_days:
@@ -152,7 +128,7 @@ class RequestLog:
             return [connection.execute(count, [item]).fetchone()[0] for item in items]
 
     def _write(self, requests: list[Shown]) -> None:
-        rows = {shown.id: _row(shown) for shown in requests}
+        rows = {shown.id: row_of(shown) for shown in requests}
         with self.events.database.writing() as connection:
             if erased := dict(connection.execute("SELECT digest, timestamp FROM erasures")):
                 requests = [
@@ -169,27 +145,3 @@ class RequestLog:
             connection.executemany("UPDATE trials SET shown = shown + 1 WHERE item = ?", tried)
             expired = time.time() - self._keep_seconds
             connection.execute("DELETE FROM requests WHERE timestamp < ?", [expired])
-
-
-def _draw(by: SearchRequest | Shown) -> int:
-    """A person's 64 random bits. The high ones pick who is logged, and the low ones their lot."""
-    person = by.user or by.visitor
-    return xxh3_64_intdigest(person.encode(errors="replace")) if person else secrets.randbits(64)
-
-
-def _row(shown: Shown) -> tuple[object, ...] | None:
-    """None if its text is not valid Unicode, which must not cost the others their place."""
-    try:
-        orjson.dumps([shown.user, shown.visitor, shown.query])
-        texts = orjson.dumps(shown.items).decode(), orjson.dumps(shown.details).decode()
-    except orjson.JSONEncodeError:
-        return None
-    lot = _draw(shown) % LOTS
-    return *shown[:-5], *texts, shown.visitor, int(shown.simulated), _features(shown), lot
-
-
-def _features(shown: Shown) -> bytes | None:
-    try:
-        return shown.features() if callable(shown.features) else shown.features
-    except DotoriError:
-        return None
