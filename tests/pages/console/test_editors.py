@@ -104,5 +104,5 @@ def test_a_key_works_until_it_is_revoked_and_a_page_until_it_is_private(console,
     expect(page.get_by_text("Published")).to_be_visible()
     assert total(None) == 4
     press(page, "Make private")
-    expect(page.get_by_text("Nothing is allowed.")).to_be_visible()
+    expect(page.get_by_text("Nothing is allowed")).to_be_visible()
     assert total(None) == 401

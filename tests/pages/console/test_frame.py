@@ -44,7 +44,7 @@ def test_only_the_admin_key_opens_it_and_signing_out_forgets_it(visit, server):
 def test_every_screen_loads_fits_and_names_its_controls(console, server, collection, device):
     page = console(collection, "overview", **device)
     assert server.admin_key not in page.url
-    more = ["playground?q=노트북", "users?user=simulated-1", "experiments?plan=%7B%7D"]
+    more = ["playground?q=노트북", "users?user=simulated-1", "experiments?plan=search"]
     for screen in [*screens_of(page), *more]:
         show(page, collection, screen)
         assert page.locator(".failure").all_inner_texts() == [], screen

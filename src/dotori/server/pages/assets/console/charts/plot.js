@@ -3,7 +3,7 @@
 import { fill, h, svg } from "../../dom.js";
 import { styled } from "../parts/layout.js";
 
-const COLOURS = 8;
+export const COLOURS = 12;
 
 /** The class that gives a series its colour, as `--series`. */
 export const colour = (number) => `series-${number % COLOURS}`;
@@ -54,6 +54,11 @@ export const gridLines = (y, left, right, format) =>
     label(left - 8, y(tick) + 4, format(tick), "end"),
   ]);
 
+/** Right, left, below, above, and then the corners. */
+const DIRECTIONS = [0, 4, 2, 6, 7, 1, 5, 3].map((eighth) => (eighth * Math.PI) / 4);
+
+const isWide = (letter) => letter > "\u2e7f";
+
 /** Gives labels their places, first come first served, so that none covers another. */
 export class Labels {
   #taken = [];
@@ -66,24 +71,26 @@ export class Labels {
     this.#taken.push([x - radius, y - radius, x + radius, y + radius]);
   }
 
-  /** A label beside a dot, or null if there is no room. */
+  /** A label beside a dot, or null if there is no room. One that stands off has a line to its dot. */
   beside(x, y, radius, text) {
-    const length = [...text].reduce((sum, letter) => sum + (letter > "\u2e7f" ? 12 : 7), 0);
-    const [gap, centred] = [radius + 4, x - length / 2];
-    const corners = [
-      [x + gap, y - 7],
-      [x - gap - length, y - 7],
-      [centred, y + gap],
-      [centred, y - gap - 14],
-    ];
-    const box = corners
-      .map(([left, top]) => [left, top, left + length, top + 14])
-      .find((box) => this.#isFree(box));
-    if (!box) return null;
-    this.#taken.push(box);
-    const isLeft = box[2] < x;
-    const [at, anchor] = box[0] > x ? [box[0], "start"] : isLeft ? [box[2], "end"] : [x, "middle"];
-    return label(at, box[1] + 11, text, anchor, "name");
+    const length = [...text].reduce((sum, letter) => sum + (isWide(letter) ? 12 : 7), 0);
+    for (const gap of [radius + 4, radius + 24]) {
+      for (const angle of DIRECTIONS) {
+        const [across, down] = [Math.cos(angle), Math.sin(angle)];
+        const side = Math.round(across);
+        const [endX, endY] = [x + gap * across, y + gap * down];
+        const [left, top] = [endX + ((side - 1) * length) / 2, endY + 7 * (Math.round(down) - 1)];
+        const box = [left, top, left + length, top + 14];
+        if (!this.#isFree(box)) continue;
+        this.#taken.push(box);
+        const leader = { x1: x + radius * across, y1: y + radius * down, x2: endX, y2: endY };
+        return [
+          gap > radius + 4 && svg("line", { ...leader, class: "leader" }),
+          label(endX, top + 11, text, ["end", "middle", "start"][side + 1], "name"),
+        ];
+      }
+    }
+    return null;
   }
 
   #isFree([left, top, right, bottom]) {

@@ -1,9 +1,7 @@
-// Inputs, and buttons and forms that call the API.
+// Inputs, and the reading of what was typed into them.
 
-import { fill, h } from "../../dom.js";
+import { h } from "../../dom.js";
 import { say } from "../language.js";
-import { toast } from "./overlays.js";
-import { reasonOf } from "./region.js";
 
 /** Each choice is a value, or a value and its label. */
 const pairs = (choices) =>
@@ -59,37 +57,4 @@ export function parsed(text) {
       `${say("This is not valid JSON.", "올바른 JSON이 아닙니다.")} ${error.message}`,
     );
   }
-}
-
-/** A button that does some work, and tells of a failure. */
-export function action(label, work, attributes = {}) {
-  const onclick = ({ currentTarget }) =>
-    once(currentTarget, work, (error) => toast(reasonOf(error), { isBad: true }));
-  return h("button", { type: "button", ...attributes, onclick }, label);
-}
-
-/** `submit` is given the form's data. A refusal is shown in the form, which keeps what was typed. */
-export function form(fields, submit, { button = say("Save", "저장"), beside, ...attributes } = {}) {
-  const problem = h("p", { role: "alert" });
-  const sender = h("button", { class: "primary" }, button);
-  const onsubmit = (event) => {
-    event.preventDefault();
-    fill(problem);
-    const work = async () => {
-      await submit(new FormData(event.target), event.target);
-      event.target.classList.remove("touched");
-    };
-    once(sender, work, (error) => fill(problem, reasonOf(error)));
-  };
-  const oninput = ({ currentTarget }) => currentTarget.classList.add("touched");
-  const footer = h("div", { class: "row" }, sender, beside);
-  return h("form", { class: "form", ...attributes, onsubmit, oninput }, fields, problem, footer);
-}
-
-/** A second press does nothing. The button is not disabled, since that would lose the focus. */
-async function once(button, work, fail) {
-  if (button.ariaDisabled === "true") return;
-  button.ariaDisabled = "true";
-  await Promise.resolve().then(work).catch(fail);
-  button.ariaDisabled = null;
 }

@@ -1,6 +1,7 @@
 // The pieces that screens are made of.
 
 import { h } from "../../dom.js";
+import { address } from "../address.js";
 
 export function card(title, content, { note, tools } = {}) {
   const heading = h("div", {}, h("h2", {}, title), note && h("p", {}, note));
@@ -15,6 +16,7 @@ export function card(title, content, { note, tools } = {}) {
 export const row = (...children) => h("div", { class: "row" }, children);
 export const columns = (...children) => h("div", { class: "columns" }, children);
 export const toolbar = (...children) => h("div", { class: "row toolbar" }, children);
+export const apart = (...children) => h("div", { class: "row apart" }, children);
 export const faint = (...children) => h("small", {}, children);
 export const chip = (...children) => h("span", { class: "chip" }, children);
 
@@ -65,3 +67,6 @@ export const notes = (lines) =>
     { class: "notes", lang: "en" },
     lines.map((line) => h("li", {}, line)),
   );
+
+export const link = (text, screen, parameters, attributes = {}) =>
+  h("a", { ...attributes, href: address(screen, parameters) }, text);

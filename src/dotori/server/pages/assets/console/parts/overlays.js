@@ -49,18 +49,6 @@ export function dialog(title, content) {
 export const cancel = (close, label = say("Cancel", "취소")) =>
   h("button", { type: "button", onclick: () => close() }, label);
 
-/** Ask before something that cannot be undone. */
-export const confirmed = (question, consequence, yes) =>
-  dialog(question, (close) => [
-    h("p", {}, consequence),
-    h(
-      "div",
-      { class: "row" },
-      cancel(close),
-      h("button", { class: "primary", onclick: () => close(true) }, yes),
-    ),
-  ]);
-
 export function download(name, text) {
   const href = URL.createObjectURL(new Blob([text]));
   h("a", { href, download: name }).click();

@@ -1,10 +1,10 @@
 // Getting documents in, and the server's background work.
 
 import { h } from "../../dom.js";
-import { address, route } from "../address.js";
+import { route } from "../address.js";
 import { duration, moment, say } from "../language.js";
-import { action } from "../parts/controls.js";
-import { card, empty, table, toolbar } from "../parts/layout.js";
+import { action } from "../parts/actions.js";
+import { card, empty, link, table, toolbar } from "../parts/layout.js";
 import { region } from "../parts/region.js";
 import { reportOf } from "./data/reports.js";
 import { sources } from "./data/sources.js";
@@ -54,7 +54,7 @@ export const data = {
 function oneTask(api, id) {
   const draw = (task) => [card(null, taskTable(api, [task], shown.reload)), reportOf(task)];
   const shown = region((options) => api.get(route`tasks/${id}`, options), draw, isUnfinished);
-  return [toolbar(h("a", { href: address("data") }, say("← All tasks", "← 전체 작업"))), shown];
+  return [toolbar(link(say("← All tasks", "← 전체 작업"), "data")), shown];
 }
 
 function scheduleTable(api, schedules, changed) {

@@ -1,10 +1,7 @@
 // Experiments: their list, the plan of a new one, and the run of one.
 
-import { h } from "../../dom.js";
-import { address } from "../address.js";
 import { moment, say } from "../language.js";
-import { parsed } from "../parts/controls.js";
-import { card, chip, empty, row, table, toolbar } from "../parts/layout.js";
+import { card, chip, empty, link, row, table, toolbar } from "../parts/layout.js";
 import { planForm } from "./experiments/plan.js";
 import { run } from "./experiments/run.js";
 import { METRICS, SURFACES, stateOf } from "./experiments/terms.js";
@@ -19,16 +16,15 @@ export const experiments = {
   icon: "M7 3h6M8 3v5l-4.5 8c-.3.6 0 1 .5 1h12c.5 0 .8-.4.5-1L12 8V3M6 12h8",
 
   async show({ api }, { name, plan }) {
-    const back = toolbar(
-      h("a", { href: address("experiments") }, say("← All experiments", "← 전체 실험")),
-    );
+    const back = toolbar(link(say("← All experiments", "← 전체 실험"), "experiments"));
     if (name) return [back, run(api, name)];
-    if (plan) return [back, await planForm(api, parsed(plan))];
+    if (plan) return [back, await planForm(api, plan === "recommend" ? plan : "search")];
     const { experiments } = await api.get("experiments");
-    const tools = h(
-      "a",
-      { class: "button", href: address("experiments", { plan: "{}" }) },
+    const tools = link(
       say("Plan an experiment", "실험 계획하기"),
+      "experiments",
+      { plan: "search" },
+      { class: "button" },
     );
     const none = empty(
       say("No experiments yet", "아직 실험이 없습니다"),
@@ -46,10 +42,7 @@ export const experiments = {
 };
 
 const COLUMNS = [
-  [
-    say("Name", "이름"),
-    ({ plan }) => h("a", { href: address("experiments", { name: plan.name }) }, plan.name),
-  ],
+  [say("Name", "이름"), ({ plan }) => link(plan.name, "experiments", { name: plan.name })],
   [say("State", "상태"), stateOf],
   [say("Arms", "실험군"), ({ plan }) => row(Object.keys(plan.arms).map((arm) => chip(arm)))],
   [

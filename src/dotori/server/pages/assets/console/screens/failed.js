@@ -1,10 +1,9 @@
 // The searches that led nowhere, and the synonyms that would mend them.
 
 import { fill, h } from "../../dom.js";
-import { address } from "../address.js";
 import { counted, percent, say, whole } from "../language.js";
-import { action } from "../parts/controls.js";
-import { badge, card, chip, columns, empty, faint, row, table } from "../parts/layout.js";
+import { action } from "../parts/actions.js";
+import { badge, card, chip, columns, empty, faint, link, row, table } from "../parts/layout.js";
 import { toast } from "../parts/overlays.js";
 import { region, reloadOnReturn } from "../parts/region.js";
 import { overPeriod, queryColumn } from "./period.js";
@@ -30,14 +29,10 @@ function proposals({ api }, changed) {
   const decide = async (verdict, { words }) => {
     await api.post(`synonyms/${verdict}`, { words });
     if (verdict === "accept") {
-      const link = h(
-        "a",
-        { href: address("playground", { q: words[0] }) },
-        say("Try it", "검색해 보기"),
-      );
+      const trial = link(say("Try it", "검색해 보기"), "playground", { q: words[0] });
       toast(
         say(`Now synonyms: ${words.join(", ")}`, `동의어로 추가했습니다: ${words.join(", ")}`),
-        { link },
+        { link: trial },
       );
     }
     await Promise.all([list.reload(), changed()]);
@@ -85,7 +80,7 @@ function evidence({ rewrites, failures, shared_clicks, examples }) {
 }
 
 function failures({ api, words }, { no_results, no_clicks }) {
-  const remedy = (label, screen, query) => h("a", { href: address(screen, { add: query }) }, label);
+  const remedy = (label, screen, query) => link(label, screen, { add: query });
   const addRule = ({ query }) => remedy(say("Add a rule", "규칙 추가"), "rules", query);
   // The log keeps a failure after it has been mended, so each query is tried again.
   const addSynonym = ({ query }) => {

@@ -1,11 +1,11 @@
 // A judgment set as a whole: two strategies measured on all its queries.
 
-import { h } from "../../dom.js";
-import { address, go, route, showAgain } from "../address.js";
+import { go, route, showAgain } from "../address.js";
 import { say } from "../language.js";
-import { action, labelled, select } from "../parts/controls.js";
-import { card, empty, toolbar } from "../parts/layout.js";
-import { confirmed, download } from "../parts/overlays.js";
+import { action, gravely } from "../parts/actions.js";
+import { labelled, select } from "../parts/controls.js";
+import { apart, card, empty, link, toolbar } from "../parts/layout.js";
+import { download } from "../parts/overlays.js";
 import { region } from "../parts/region.js";
 import { comparison } from "./judgments/comparison.js";
 
@@ -20,21 +20,7 @@ export const judgments = {
 
   async show({ api }, parameters) {
     const [strategies, { sets }] = await api.getAll(["strategies", "judgments"]);
-    if (!sets.length) {
-      const advice = say(
-        "Grade a query's hits from 0 to 3, and they gather here.",
-        "검색 결과를 0~3점으로 평가하면 여기에 모입니다.",
-      );
-      const link = h(
-        "a",
-        { href: address("playground") },
-        say("Open the playground", "플레이그라운드 열기"),
-      );
-      return card(
-        null,
-        empty(say("Nothing is graded yet", "아직 평가한 것이 없습니다"), advice, link),
-      );
-    }
+    if (!sets.length) return nothingGraded();
     const names = sets.map(({ name }) => name);
     const state = {
       a: "bm25",
@@ -50,19 +36,9 @@ export const judgments = {
         label,
         select(choices, state[name], (value) => go("judgments", { ...state, [name]: value })),
       );
-    const remove = async () => {
-      const question = say(`Delete “${state.set}”?`, `“${state.set}” 세트를 삭제할까요?`);
-      if (
-        !(await confirmed(
-          question,
-          say("All its grades are lost.", "모든 평가가 사라집니다."),
-          say("Delete", "삭제"),
-        ))
-      )
-        return;
-      await api.send("DELETE", path);
-      showAgain();
-    };
+    const question = say(`Delete “${state.set}”?`, `“${state.set}” 세트를 삭제할까요?`);
+    const consequence = say("All its grades are lost.", "모든 평가가 사라집니다.");
+    const remove = () => api.send("DELETE", path).then(showAgain);
     const request = {
       queries: { ...judged.map(([query]) => query) },
       qrels: { ...judged.map(([, grades]) => grades) },
@@ -74,7 +50,7 @@ export const judgments = {
         chooser("set", say("Judgment set", "평가 세트"), names),
         chooser("a", say("Strategy A", "전략 A"), strategies.search),
         chooser("b", say("Strategy B", "전략 B"), strategies.search),
-        h("div", { class: "row apart" }, files(judged), action(say("Delete", "삭제"), remove)),
+        apart(files(judged), gravely(say("Delete", "삭제"), { question, consequence }, remove)),
       ),
       region(
         (options) => api.post("evaluate", request, options),
@@ -83,6 +59,15 @@ export const judgments = {
     ];
   },
 };
+
+function nothingGraded() {
+  const advice = say(
+    "Grade a query's hits from 0 to 3, and they gather here.",
+    "검색 결과를 0~3점으로 평가하면 여기에 모입니다.",
+  );
+  const way = link(say("Open the playground", "플레이그라운드 열기"), "playground");
+  return card(null, empty(say("Nothing is graded yet", "아직 평가한 것이 없습니다"), advice, way));
+}
 
 /** The two files that `dotori evaluate` and `dotori train` take. */
 function files(judged) {
@@ -97,11 +82,6 @@ function files(judged) {
       score,
     })),
   );
-  return [
-    file(
-      "queries.jsonl",
-      judged.map(([text], number) => ({ _id: `q${number}`, text })),
-    ),
-    file("qrels.jsonl", qrels),
-  ];
+  const queries = judged.map(([text], number) => ({ _id: `q${number}`, text }));
+  return [file("queries.jsonl", queries), file("qrels.jsonl", qrels)];
 }

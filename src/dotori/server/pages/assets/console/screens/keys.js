@@ -3,13 +3,15 @@
 import { h } from "../../dom.js";
 import { route } from "../address.js";
 import { moment, say } from "../language.js";
-import { action, form, input, labelled, segments } from "../parts/controls.js";
+import { action, formDialog, gravely } from "../parts/actions.js";
+import { input, labelled, segments } from "../parts/controls.js";
 import { badge, card, empty, faint, row, table } from "../parts/layout.js";
-import { cancel, confirmed, dialog, toast } from "../parts/overlays.js";
+import { cancel, dialog, toast } from "../parts/overlays.js";
 import { region } from "../parts/region.js";
-import { ACTIONS, PUBLIC_ACTIONS, grantFields, grantOf, scopeOf } from "./keys/grants.js";
+import { ACTIONS, grantFields, grantOf, scopeOf } from "./keys/grants.js";
+import { publishing } from "./keys/publishing.js";
 
-const [SECRET, PUBLIC] = [say("Secret", "비밀 키"), say("Public", "공개 키")];
+const KINDS = { secret: say("Secret", "비밀 키"), public: say("Public", "공개 키") };
 
 export const keys = {
   id: "keys",
@@ -23,96 +25,56 @@ export const keys = {
   show: ({ api }) => [publishing(api), keyList(api)],
 };
 
-function publishing(api) {
-  const edit = (grant) =>
-    dialog(say("Publish the search page", "검색 페이지 공개"), (close) => {
-      const publish = (typed) =>
-        api.send("PUT", "publication", grantOf(typed)).then(state.reload).then(close);
-      return form(grantFields(PUBLIC_ACTIONS, grant), publish, {
-        button: say("Publish", "공개"),
-        beside: cancel(close),
-      });
-    });
-  const unpublish = () => api.send("DELETE", "publication").then(state.reload);
-  const draw = ({ publication: grant }) =>
-    card(
-      say("Without a key", "키 없는 요청"),
-      grant ? scopeOf(grant) : faint(say("Nothing is allowed.", "아무것도 허용되지 않습니다.")),
-      {
-        tools: grant
-          ? [
-              badge(say("Published", "공개됨"), "good"),
-              action(say("Edit", "수정"), () => edit(grant)),
-              action(say("Make private", "비공개로 전환"), unpublish),
-            ]
-          : [badge(say("Private", "비공개")), action(say("Publish", "공개"), () => edit())],
-      },
-    );
-  const state = region((options) => api.get("publication", options), draw);
-  return state;
-}
-
 function keyList(api) {
   const create = async () => {
-    const kinds = [
-      ["", SECRET],
-      ["public", PUBLIC],
-    ];
-    const key = await dialog(say("New key", "새 키"), (close) => {
-      const submit = async (typed) =>
-        close(
-          await api.post("keys", {
-            ...grantOf(typed),
-            name: typed.get("name"),
-            public: Boolean(typed.get("kind")),
-          }),
-        );
-      const fields = [
-        labelled(say("What it is for", "용도"), input("name", "", { maxlength: 200 })),
-        segments(say("Kind", "종류"), kinds, "", null, "kind"),
-        faint(
-          say(
-            "A secret key stays on your backend. A public one is safe in a browser.",
-            "비밀 키는 백엔드에만 두세요. 공개 키는 브라우저에 넣어도 됩니다.",
-          ),
-        ),
-        grantFields(Object.keys(ACTIONS)),
-      ];
-      return form(fields, submit, { button: say("Create", "만들기"), beside: cancel(close) });
-    });
+    const key = await askForKey(api);
     if (key) await Promise.all([list.reload(), reveal(key)]);
   };
-  const revoke = async ({ id, name }) => {
+  const revoker = ({ id, name }) => {
     const question = say(`Revoke “${name || id}”?`, `“${name || id}” 키를 폐기할까요?`);
     const consequence = say(
       "It stops working at once, and so do its user tokens.",
       "이 키와 이 키로 서명한 사용자 토큰을 즉시 쓸 수 없게 됩니다.",
     );
-    if (await confirmed(question, consequence, say("Revoke", "폐기"))) {
-      await api.send("DELETE", route`keys/${id}`).then(list.reload);
-    }
+    const revoke = () => api.send("DELETE", route`keys/${id}`).then(list.reload);
+    return gravely(say("Revoke", "폐기"), { question, consequence }, revoke, { class: "plain" });
   };
   const columns = [
     [say("Key", "키"), ({ name, id }) => [h("p", {}, h("b", {}, name)), faint(id)]],
-    [say("Kind", "종류"), (key) => badge(key.public ? PUBLIC : SECRET)],
+    [say("Kind", "종류"), (key) => badge(key.public ? KINDS.public : KINDS.secret)],
     [say("May", "권한"), scopeOf],
     [say("Created", "만든 날"), ({ created_at }) => moment(created_at)],
-    ["", (key) => action(say("Revoke", "폐기"), () => revoke(key), { class: "plain" }), "tools"],
+    ["", revoker, "tools"],
   ];
-  const none = empty(
-    say("No keys yet", "아직 키가 없습니다"),
-    say(
-      "Give each application a key of its own, and keep the admin key to yourself.",
-      "애플리케이션마다 키를 따로 만들고, 관리자 키는 공유하지 마세요.",
-    ),
+  const advice = say(
+    "Give each application a key of its own, and keep the admin key to yourself.",
+    "애플리케이션마다 키를 따로 만들고, 관리자 키는 공유하지 마세요.",
   );
+  const none = empty(say("No keys yet", "아직 키가 없습니다"), advice);
   const list = region(
     (options) => api.get("keys", options),
     ({ keys }) => (keys.length ? table(columns, keys) : none),
   );
-  return card(say("With a key", "발급한 키"), list, {
-    tools: action(say("New key", "새 키"), create, { class: "primary" }),
-  });
+  const tools = action(say("New key", "새 키"), create, { class: "primary" });
+  return card(say("With a key", "발급한 키"), list, { tools });
+}
+
+function askForKey(api) {
+  const advice = say(
+    "A secret key stays on your backend. A public one is safe in a browser.",
+    "비밀 키는 백엔드에만 두세요. 공개 키는 브라우저에 넣어도 됩니다.",
+  );
+  const fields = [
+    labelled(say("What it is for", "용도"), input("name", "", { maxlength: 200 })),
+    segments(say("Kind", "종류"), Object.entries(KINDS), "secret", null, "kind"),
+    faint(advice),
+    grantFields(Object.keys(ACTIONS)),
+  ];
+  const create = (typed) => {
+    const about = { name: typed.get("name"), public: typed.get("kind") === "public" };
+    return api.post("keys", { ...about, ...grantOf(typed) });
+  };
+  return formDialog(say("New key", "새 키"), fields, create, { button: say("Create", "만들기") });
 }
 
 function reveal({ key, signing_secret }) {

@@ -5,7 +5,7 @@ import { address, go, route } from "../address.js";
 import { network } from "../charts/network.js";
 import { counted, say, share, whole } from "../language.js";
 import { select } from "../parts/controls.js";
-import { card, empty, faint, meter, table, toolbar } from "../parts/layout.js";
+import { card, empty, faint, link, meter, table, toolbar } from "../parts/layout.js";
 
 const LIMITS = [30, 60, 120, 250];
 
@@ -22,7 +22,7 @@ export const links = {
     const graph = await workspace.api.get(
       route`graph?limit=${limit}` + (around ? route`&around=${around}` : ""),
     );
-    const all = h("a", { href: address("links", { limit }) }, say("← All pages", "← 전체 페이지"));
+    const all = link(say("← All pages", "← 전체 페이지"), "links", { limit });
     if (!graph.pages.length) {
       const advice = say(
         "A crawl finds them, and any document may list ids in its “links” field.",

@@ -4,10 +4,10 @@ import { h } from "../../dom.js";
 import { address, showAgain } from "../address.js";
 import { counted, language, say } from "../language.js";
 import { empty } from "../parts/layout.js";
-import { recentWork } from "./data/tasks.js";
 import { sources } from "./data/sources.js";
-import { overPeriod } from "./period.js";
+import { recentWork } from "./data/tasks.js";
 import { traffic } from "./overview/traffic.js";
+import { overPeriod } from "./period.js";
 
 export const overview = {
   id: "overview",

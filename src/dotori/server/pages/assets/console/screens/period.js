@@ -1,11 +1,11 @@
 // The analytics of a period that the reader chooses.
 
-import { fill, h } from "../../dom.js";
-import { address, remember, route, showAgain } from "../address.js";
+import { fill } from "../../dom.js";
+import { remember, route, showAgain } from "../address.js";
 import { counted, say } from "../language.js";
-import { action, segments, select } from "../parts/controls.js";
-import { badge, faint, row, toolbar } from "../parts/layout.js";
-import { confirmed } from "../parts/overlays.js";
+import { gravely } from "../parts/actions.js";
+import { segments, select } from "../parts/controls.js";
+import { badge, faint, link, row, toolbar } from "../parts/layout.js";
 import { region, reloadOnReturn } from "../parts/region.js";
 
 const PERIODS = [
@@ -56,21 +56,20 @@ export function overPeriod({ api }, { days = "30", traffic = "all" }, draw, rema
 }
 
 function simulatedNote(api, count) {
-  const erase = async () => {
-    const question = say("Erase all simulated traffic?", "모의 트래픽을 모두 지울까요?");
-    const consequence = say(
-      "Real searches and events stay.",
-      "실제 검색과 이벤트는 그대로 남습니다.",
-    );
-    if (await confirmed(question, consequence, say("Erase", "지우기"))) {
-      await api.send("DELETE", "simulation").then(showAgain);
-    }
-  };
+  const question = say("Erase all simulated traffic?", "모의 트래픽을 모두 지울까요?");
+  const consequence = say(
+    "Real searches and events stay.",
+    "실제 검색과 이벤트는 그대로 남습니다.",
+  );
+  const erase = () => api.send("DELETE", "simulation").then(showAgain);
+  const eraser = gravely(say("Erase", "지우기"), { question, consequence }, erase, {
+    class: "plain",
+  });
   const text = counted(count, ["simulated search", "simulated searches"], "모의 검색 #회 포함");
-  return count > 0 && [badge(text), action(say("Erase", "지우기"), erase, { class: "plain" })];
+  return count > 0 && [badge(text), eraser];
 }
 
 export const queryColumn = [
   say("Query", "검색어"),
-  ({ query }) => h("a", { href: address("playground", { q: query }) }, query),
+  ({ query }) => link(query, "playground", { q: query }),
 ];

@@ -3,9 +3,8 @@
 import { h } from "../../dom.js";
 import { remember } from "../address.js";
 import { between, decimal, named, say } from "../language.js";
-import { action, form } from "../parts/controls.js";
+import { action, editOrRemove, formDialog } from "../parts/actions.js";
 import { badge, card, chip, empty, faint, row, table } from "../parts/layout.js";
-import { cancel, dialog, toast } from "../parts/overlays.js";
 import { region } from "../parts/region.js";
 import { ACTIONS, SURFACES, ruleFields, ruleOf } from "./rules/fields.js";
 
@@ -22,34 +21,20 @@ export const rules = {
     const read = async (options) => (await workspace.api.get("settings", options)).rules;
     const put = (name, rule) => workspace.configure({ rules: { [name]: rule } }).then(list.reload);
 
-    const edit = (name, rule) =>
-      dialog(name ?? say("New rule", "새 규칙"), (close) => {
-        const save = async (typed) => {
-          const given = name ?? typed.get("name").trim();
-          if (!name && Object.hasOwn(await read(), given)) {
-            throw new Error(
-              say("A rule has that name already.", "같은 이름의 규칙이 이미 있습니다."),
-            );
-          }
-          close(await put(given, ruleOf(typed)));
-        };
-        return form(ruleFields(workspace, name, rule), save, {
-          beside: cancel(close),
-          class: "form rule",
-        });
-      });
+    const edit = (name, rule) => {
+      const save = async (typed) =>
+        put(name ?? unused(typed.get("name").trim(), await read()), ruleOf(typed));
+      const fields = ruleFields(workspace, name, rule);
+      return formDialog(name ?? say("New rule", "새 규칙"), fields, save, { class: "form rule" });
+    };
     const create = (query = []) =>
       edit(null, { action: "pin", ids: [], positions: [], factor: 2, query });
-    const remove = async ([name, rule]) => {
-      await put(name, null);
-      const link = action(say("Undo", "되돌리기"), () => put(name, rule), { class: "plain" });
-      toast(say(`Removed: ${name}`, `삭제했습니다: ${name}`), { link });
-    };
-    const tools = (entry) =>
-      row(
-        action(say("Edit", "수정"), () => edit(...entry), { class: "plain" }),
-        action(say("Remove", "삭제"), () => remove(entry), { class: "plain" }),
-      );
+    const tools = ([name, rule]) =>
+      editOrRemove(name, {
+        edit: () => edit(name, rule),
+        remove: () => put(name, null),
+        restore: () => put(name, rule),
+      });
     const none = empty(
       say("No rules yet", "아직 규칙이 없습니다"),
       say(
@@ -67,6 +52,11 @@ export const rules = {
     return card(say("In use", "사용 중"), list, { tools: adder });
   },
 };
+
+function unused(name, rules) {
+  if (!Object.hasOwn(rules, name)) return name;
+  throw new Error(say("A rule has that name already.", "같은 이름의 규칙이 이미 있습니다."));
+}
 
 const COLUMNS = [
   [say("Name", "이름"), ([name]) => h("b", {}, name)],

@@ -2,7 +2,8 @@
 
 import { fill, h } from "../../dom.js";
 import { say } from "../language.js";
-import { form, labelled, parsed } from "../parts/controls.js";
+import { form } from "../parts/actions.js";
+import { labelled, parsed } from "../parts/controls.js";
 import { card } from "../parts/layout.js";
 import { toast } from "../parts/overlays.js";
 import { groupsOf } from "./settings/groups.js";

@@ -2,9 +2,10 @@
 
 import { fill, h } from "../../dom.js";
 import { counted, say } from "../language.js";
-import { action, form, input, labelled } from "../parts/controls.js";
+import { action, editOrRemove, form, formDialog } from "../parts/actions.js";
+import { input, labelled } from "../parts/controls.js";
 import { card, chip, empty, faint, row, table } from "../parts/layout.js";
-import { cancel, dialog, download, toast } from "../parts/overlays.js";
+import { download } from "../parts/overlays.js";
 import { keepingFocus } from "../parts/region.js";
 
 const SHOWN = 100;
@@ -43,45 +44,15 @@ export const synonyms = {
     const replace = (rule, others) =>
       change((now) => now.flatMap((each) => (lineOf(each) === lineOf(rule) ? others : [each])));
 
-    const edit = (rule) =>
-      dialog(say("Edit a synonym", "동의어 수정"), (close) =>
-        form(linesField(lineOf(rule)), (typed) => replace(rule, linesOf(typed)).then(close), {
-          beside: cancel(close),
-        }),
-      );
-    const remove = async (rule) => {
-      await replace(rule, []);
-      const link = action(say("Undo", "되돌리기"), () => change((now) => [...now, rule]), {
-        class: "plain",
-      });
-      toast(say(`Removed: ${lineOf(rule)}`, `삭제했습니다: ${lineOf(rule)}`), { link });
-    };
+    const title = say("Edit a synonym", "동의어 수정");
     const tools = (rule) =>
-      row(
-        action(say("Edit", "수정"), () => edit(rule), { class: "plain" }),
-        action(say("Remove", "삭제"), () => remove(rule), { class: "plain" }),
-      );
-
-    const draw = () => {
-      const sought = finder.value.trim().toLowerCase();
-      const found = rules.filter((rule) => lineOf(rule).toLowerCase().includes(sought)).reverse();
-      const heading = counted(found.length, "rule", "규칙 #개");
-      const content = [
-        table(
-          [
-            [heading, wordsOf],
-            ["", tools, "tools"],
-          ],
-          found.slice(0, SHOWN),
-        ),
-        found.length > SHOWN &&
-          faint(say(`These are the newest ${SHOWN}.`, `최근 ${SHOWN}개만 표시합니다.`)),
-      ];
-      const none = rules.length
-        ? say("No rule has that word", "그 단어가 든 규칙이 없습니다")
-        : say("No synonyms yet", "아직 동의어가 없습니다");
-      keepingFocus(list, () => fill(list, found.length ? content : empty(none)));
-    };
+      editOrRemove(lineOf(rule), {
+        edit: () =>
+          formDialog(title, linesField(lineOf(rule)), (typed) => replace(rule, linesOf(typed))),
+        remove: () => replace(rule, []),
+        restore: () => change((now) => [...now, rule]),
+      });
+    const draw = () => keepingFocus(list, () => fill(list, listing(rules, finder.value, tools)));
     draw();
 
     const append = async (typed, element) => {
@@ -100,6 +71,19 @@ export const synonyms = {
     ];
   },
 };
+
+function listing(rules, word, tools) {
+  if (!rules.length) return empty(say("No synonyms yet", "아직 동의어가 없습니다"));
+  const sought = word.trim().toLowerCase();
+  const found = rules.filter((rule) => lineOf(rule).toLowerCase().includes(sought)).reverse();
+  if (!found.length) return empty(say("No rule has that word", "그 단어가 든 규칙이 없습니다"));
+  const words = [counted(found.length, "rule", "규칙 #개"), wordsOf];
+  const cut = say(`These are the newest ${SHOWN}.`, `최근 ${SHOWN}개만 표시합니다.`);
+  return [
+    table([words, ["", tools, "tools"]], found.slice(0, SHOWN)),
+    found.length > SHOWN && faint(cut),
+  ];
+}
 
 const linesField = (text) =>
   labelled(

@@ -1,11 +1,11 @@
 // One user's history, beside what they are recommended and why.
 
-import { h } from "../../dom.js";
-import { address, go, route } from "../address.js";
+import { go, route } from "../address.js";
 import { moment, say, whole } from "../language.js";
-import { action, form, input } from "../parts/controls.js";
-import { card, columns, empty, table, toolbar } from "../parts/layout.js";
-import { confirmed, download, toast } from "../parts/overlays.js";
+import { action, form, gravely } from "../parts/actions.js";
+import { input } from "../parts/controls.js";
+import { apart, card, columns, empty, link, table, toolbar } from "../parts/layout.js";
+import { download } from "../parts/overlays.js";
 import { historyOf, recommendationsFor } from "./users/lists.js";
 
 export const users = {
@@ -28,7 +28,7 @@ export const users = {
     const [stored, strategies] = await workspace.api.getAll([route`users/${user}`, "strategies"]);
     return [
       toolbar(
-        h("a", { href: address("users") }, say("← Recent users", "← 최근 사용자")),
+        link(say("← Recent users", "← 최근 사용자"), "users"),
         finder,
         dataTools(workspace, stored),
       ),
@@ -42,7 +42,7 @@ export const users = {
 
 function activeUsers({ users }) {
   const columns = [
-    [say("User", "사용자"), ({ user }) => h("a", { href: address("users", { user }) }, user)],
+    [say("User", "사용자"), ({ user }) => link(user, "users", { user })],
     [say("Recent events", "최근 이벤트"), ({ events }) => whole(events), "number"],
     [say("Last seen", "마지막 활동"), ({ last_seen }) => moment(last_seen), "number"],
   ];
@@ -57,22 +57,15 @@ function activeUsers({ users }) {
 }
 
 function dataTools({ api }, stored) {
-  const erase = async () => {
-    const question = say(`Erase “${stored.user}”?`, `“${stored.user}” 사용자를 삭제할까요?`);
-    const consequence = say(
-      "Their events and requests are removed for good.",
-      "이 사용자의 이벤트와 요청 기록이 영구히 삭제됩니다.",
-    );
-    if (!(await confirmed(question, consequence, say("Erase", "삭제")))) return;
-    await api.send("DELETE", route`users/${stored.user}`);
-    toast(say("Erased", "삭제했습니다"));
-    go("users");
-  };
+  const question = say(`Erase “${stored.user}”?`, `“${stored.user}” 사용자를 삭제할까요?`);
+  const consequence = say(
+    "Their events and requests are removed for good.",
+    "이 사용자의 이벤트와 요청 기록이 영구히 삭제됩니다.",
+  );
+  const erase = () => api.send("DELETE", route`users/${stored.user}`).then(() => go("users"));
   const save = () => download("user.json", JSON.stringify(stored, null, 2));
-  return h(
-    "div",
-    { class: "row apart" },
+  return apart(
     action(say("Export", "내보내기"), save),
-    action(say("Erase", "삭제"), erase),
+    gravely(say("Erase", "삭제"), { question, consequence }, erase),
   );
 }

@@ -3,7 +3,8 @@
 import { fill, h } from "../../../dom.js";
 import { route } from "../../address.js";
 import { say } from "../../language.js";
-import { form, input, labelled, numberInput, select } from "../../parts/controls.js";
+import { form } from "../../parts/actions.js";
+import { input, labelled, numberInput, select } from "../../parts/controls.js";
 import { card, columns, faint } from "../../parts/layout.js";
 import { toast } from "../../parts/overlays.js";
 

@@ -1,10 +1,10 @@
 // Tasks, as several screens list them.
 
 import { h } from "../../../dom.js";
-import { address, route } from "../../address.js";
+import { route } from "../../address.js";
 import { duration, moment, named, say, secondsBetween, whole } from "../../language.js";
-import { action } from "../../parts/controls.js";
-import { badge, card, faint, row, table } from "../../parts/layout.js";
+import { action } from "../../parts/actions.js";
+import { badge, card, faint, link, row, table } from "../../parts/layout.js";
 import { region } from "../../parts/region.js";
 import { reportOf } from "./reports.js";
 
@@ -61,7 +61,7 @@ export function statusOf({ status, progress, error }) {
 
 export function taskTable(api, tasks, changed) {
   const name = (task) => [
-    h("p", {}, h("a", { href: address("data", { task: task.id }) }, KINDS(task.kind))),
+    h("p", {}, link(KINDS(task.kind), "data", { task: task.id })),
     subjectOf(task),
   ];
   const took = ({ started_at, finished_at }) =>
@@ -95,7 +95,7 @@ export function recentWork({ api }, onSuccess) {
     return [tasks, await Promise.all(reported)];
   };
   const draw = ([tasks, reported]) => {
-    const tools = h("a", { href: address("data") }, say("All tasks", "전체 작업"));
+    const tools = link(say("All tasks", "전체 작업"), "data");
     return [
       tasks.length > 0 && card(say("Tasks", "작업"), taskTable(api, tasks, work.reload), { tools }),
       reported.filter(Boolean).map(reportOf),

@@ -3,147 +3,115 @@
 import { fill, h } from "../../../dom.js";
 import { go } from "../../address.js";
 import { say } from "../../language.js";
-import {
-  checkbox,
-  form,
-  input,
-  labelled,
-  numberInput,
-  segments,
-  select,
-} from "../../parts/controls.js";
+import { form } from "../../parts/actions.js";
+import { checkbox, input, labelled, numberInput, segments, select } from "../../parts/controls.js";
 import { card, faint } from "../../parts/layout.js";
 import { armRows, armsOf } from "./arms.js";
 import { sizer } from "./size.js";
-import { METRICS, SURFACES } from "./terms.js";
+import { DESIGNS, METRICS, SURFACES } from "./terms.js";
 
 const PLANNABLE = Object.keys(METRICS).filter((metric) => metric !== "click_share");
-const GUARDED_AT_FIRST = ["no_result_rate"];
 
-const FIRST_ARMS = {
-  search: { control: { strategy: "default" }, candidate: { strategy: "bm25" } },
-  recommend: { control: { strategy: "default" }, candidate: { strategy: "trending" } },
+const STOPPING = {
+  sequential: say("At any look", "언제든지"),
+  fixed: say("At the planned end", "계획한 종료일에"),
 };
 
-/** `draft` may give the `name`, the `surface` and the `arms`. */
-export async function planForm(api, { name, surface = "search", arms = FIRST_ARMS[surface] }) {
-  const [strategies, models] = await api.getAll(["strategies", "models"]);
-  const rows = h("div");
-  const showArms = (surface, arms = FIRST_ARMS[surface]) =>
-    fill(rows, armRows(surface, arms, strategies, models));
-  showArms(surface, arms);
-
-  const designs = [
-    ["", say("A/B test", "A/B 테스트")],
-    ["yes", say("Interleaving", "인터리빙")],
-  ];
-  const stopping = [
-    ["yes", say("At any look", "언제든지")],
-    ["", say("At the planned end", "계획한 종료일에")],
-  ];
-  const what = [
-    h(
-      "div",
-      { class: "grid wide" },
-      labelled(
-        say("Name", "이름"),
-        input("name", name, { required: true, maxlength: 64, placeholder: "heavier-titles" }),
-      ),
-      group(say("On", "대상"), Object.entries(SURFACES), surface, showArms, "surface"),
-      group(say("Design", "방식"), designs, "", null, "interleave"),
-    ),
-    rows,
-  ];
-  const metrics = select(
-    PLANNABLE.map((metric) => [metric, METRICS[metric].name]),
-    "click_rate",
-    null,
-    { name: "metric" },
+export async function planForm(api, surface) {
+  const routes = ["strategies", "models", "experiments", "analytics?limit=0"];
+  const [strategies, models, { experiments }, analytics] = await api.getAll(routes);
+  const size = sizer(api, analytics, () => new FormData(element));
+  const comparing = whatToCompare(`test-${experiments.length + 1}`, surface, (surface) =>
+    armRows(surface, strategies, models),
   );
-  const how = [
-    h(
-      "div",
-      { class: "grid" },
-      h("div", { class: "split-only" }, labelled(say("Primary metric", "주 지표"), metrics)),
-      labelled(
-        say("Smallest lift that matters, %", "의미 있는 최소 향상, %"),
-        numberInput("min_effect", 10, { min: 0, required: true }),
-      ),
-      labelled(say("Days", "기간, 일"), numberInput("days", 14, { min: 0, required: true })),
-      labelled(
-        say("Share of users, %", "참여 사용자 비율, %"),
-        numberInput("traffic", 100, { min: 0, max: 100, required: true }),
-      ),
-    ),
-    group(say("A verdict comes", "판정 시점"), stopping, "yes", null, "sequential"),
-    faint(
-      say(
-        "Looking at any time is valid, but takes up to twice the users.",
-        "언제든지 판정해도 유효하지만, 사용자가 최대 두 배 필요합니다.",
-      ),
-    ),
-    h(
-      "fieldset",
-      { class: "split-only" },
-      h(
-        "legend",
-        {},
-        say("Guardrails, and by how many % each may worsen", "가드레일과 허용하는 악화 폭 (%)"),
-      ),
-      h("div", { class: "grid wide" }, PLANNABLE.map(guardrail)),
-    ),
-  ];
-  const size = sizer(api, () => new FormData(element));
-  const start = async (typed) =>
-    go("experiments", { name: (await api.post("experiments", planOf(typed))).plan.name });
-  const element = form(
-    [
-      card(say("What to compare", "비교할 것"), what, {
-        note: say("The first arm is the control.", "첫 번째가 대조군입니다."),
-      }),
-      card(say("How to decide", "판정 방법"), how),
-      size,
-    ],
-    start,
-    {
-      button: say("Start", "시작"),
-      beside: faint(
-        say(
-          "A plan cannot be changed once it has started.",
-          "시작한 뒤에는 계획을 바꿀 수 없습니다.",
-        ),
-      ),
-      class: "form plan",
-      onchange: size.update,
-    },
+  const start = async (typed) => {
+    const { plan } = await api.post("experiments", planOf(typed));
+    go("experiments", { name: plan.name });
+  };
+  const warning = say(
+    "A plan cannot be changed once it has started.",
+    "시작한 뒤에는 계획을 바꿀 수 없습니다.",
   );
+  const options = {
+    button: say("Start", "시작"),
+    beside: faint(warning),
+    class: "form plan",
+    onchange: size.update,
+  };
+  const element = form([comparing, howToDecide(), size], start, options);
   size.update();
   return element;
 }
 
-const group = (label, ...choices) =>
-  h("div", { class: "labelled" }, h("span", {}, label), segments(label, ...choices));
+function whatToCompare(name, surface, armsFor) {
+  const arms = h("div", {}, armsFor(surface));
+  const basics = [
+    labelled(say("Name", "이름"), input("name", name, { required: true, maxlength: 64 })),
+    choice(say("On", "대상"), "surface", SURFACES, surface, (other) => fill(arms, armsFor(other))),
+    choice(say("Design", "방식"), "design", DESIGNS, "split"),
+  ];
+  const note = say("The first arm is the control.", "첫 번째가 대조군입니다.");
+  return card(
+    say("What to compare", "비교할 것"),
+    [h("div", { class: "grid wide" }, basics), arms],
+    { note },
+  );
+}
+
+function howToDecide() {
+  const metrics = PLANNABLE.map((metric) => [metric, METRICS[metric].name]);
+  const metric = labelled(
+    say("Primary metric", "주 지표"),
+    select(metrics, "click_rate", null, { name: "metric" }),
+  );
+  const amount = (label, name, value) =>
+    labelled(label, numberInput(name, value, { min: 0, required: true }));
+  const amounts = [
+    h("div", { class: "split-only" }, metric),
+    amount(say("Least lift that matters, %", "의미 있는 최소 향상 (%)"), "min_effect", 10),
+    amount(say("Days", "기간 (일)"), "days", 14),
+    amount(say("Share of users, %", "참여 사용자 비율 (%)"), "traffic", 100),
+  ];
+  const price = say(
+    "Looking at any time is valid, but takes up to twice the users.",
+    "언제든지 판정해도 유효하지만, 사용자가 최대 두 배 필요합니다.",
+  );
+  const heading = say(
+    "Guardrails, and by how many % each may worsen",
+    "가드레일과 허용하는 악화 폭 (%)",
+  );
+  const guardrails = [
+    h("legend", {}, heading),
+    h("div", { class: "guardrails" }, PLANNABLE.map(guardrail)),
+  ];
+  return card(say("How to decide", "판정 방법"), [
+    h("div", { class: "grid" }, amounts),
+    choice(say("A verdict comes", "판정 시점"), "stopping", STOPPING, "sequential", null, price),
+    h("fieldset", { class: "split-only" }, guardrails),
+  ]);
+}
+
+function choice(label, name, choices, chosen, onChange, hint) {
+  const control = segments(label, Object.entries(choices), chosen, onChange, name);
+  return h("div", { class: "labelled" }, h("span", {}, label), control, faint(hint));
+}
 
 function guardrail(metric) {
   const { name } = METRICS[metric];
-  const tolerance = numberInput(`tolerance.${metric}`, metric === "latency" ? 50 : 0, {
-    min: 0,
-    "aria-label": `${name}, %`,
-  });
+  const attributes = { min: 0, "aria-label": `${name}, %` };
   return h(
     "div",
-    { class: "guardrail" },
-    checkbox("guardrails", GUARDED_AT_FIRST.includes(metric), name, metric),
-    tolerance,
+    {},
+    checkbox("guardrails", metric === "no_result_rate", name, metric),
+    numberInput(`tolerance.${metric}`, metric === "latency" ? 50 : 0, attributes),
   );
 }
 
 function planOf(typed) {
   const share = (name) => typed.get(name) / 100;
-  const guarded = typed.getAll("guardrails").filter((metric) => metric !== typed.get("metric"));
-  const guardrails = Object.fromEntries(
-    guarded.map((metric) => [metric, share(`tolerance.${metric}`)]),
-  );
+  const metric = typed.get("metric");
+  const guarded = typed.getAll("guardrails").filter((other) => other !== metric);
+  const guardrails = Object.fromEntries(guarded.map((name) => [name, share(`tolerance.${name}`)]));
   return {
     name: typed.get("name").trim(),
     surface: typed.get("surface"),
@@ -151,9 +119,7 @@ function planOf(typed) {
     min_effect: share("min_effect"),
     traffic: share("traffic"),
     days: Number(typed.get("days")),
-    sequential: Boolean(typed.get("sequential")),
-    ...(typed.get("interleave")
-      ? { interleave: true }
-      : { metric: typed.get("metric"), guardrails }),
+    sequential: typed.get("stopping") === "sequential",
+    ...(typed.get("design") === "split" ? { metric, guardrails } : { interleave: true }),
   };
 }

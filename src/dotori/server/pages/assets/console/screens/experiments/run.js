@@ -2,13 +2,22 @@
 
 import { h } from "../../../dom.js";
 import { route } from "../../address.js";
-import { between, chance, change, counted, moment, percent, say } from "../../language.js";
-import { card } from "../../parts/layout.js";
+import {
+  between,
+  chance,
+  change,
+  counted,
+  language,
+  moment,
+  percent,
+  say,
+} from "../../language.js";
+import { card, table } from "../../parts/layout.js";
 import { region } from "../../parts/region.js";
 import { isUnfinished, latestTask } from "../data/tasks.js";
 import { evidence } from "./evidence.js";
 import { controls, simulator } from "./steering.js";
-import { METRICS, SURFACES, endOf, isRunning, stateOf } from "./terms.js";
+import { DESIGNS, METRICS, SURFACES, endOf, isRunning, stateOf } from "./terms.js";
 
 export function run(api, name) {
   const path = route`experiments/${name}`;
@@ -31,7 +40,7 @@ export function run(api, name) {
     const canSimulate = isRunning(experiment) && plan.surface === "search" && sets.length > 0;
     const about = [
       SURFACES[plan.surface],
-      plan.interleave ? say("Interleaving", "인터리빙") : say("A/B test", "A/B 테스트"),
+      plan.interleave ? DESIGNS.interleave : DESIGNS.split,
       say(`${percent(experiment.traffic)} of users`, `사용자의 ${percent(experiment.traffic)}`),
       between(moment(experiment.started), moment(endOf(experiment))),
     ];
@@ -46,10 +55,29 @@ export function run(api, name) {
         { note: about.join(" · "), tools },
       ),
       evidence(report, moments, plan),
+      card(say("Arms", "실험군"), armTable(experiment)),
     ];
   };
   const shown = region(load, draw, ({ simulation }) => isUnfinished(simulation));
   return shown;
+}
+
+function armTable({ plan, frozen }) {
+  const versionOf = ([name]) => {
+    const { ranker, model, settings } = frozen[name];
+    const version =
+      plan.surface === "recommend" ? model : settings.learning?.ranker !== false && ranker;
+    return version ? `v${version}` : say("None", "사용 안 함");
+  };
+  const changes = ([, { settings }]) =>
+    Object.keys(settings).length > 0 && h("code", {}, JSON.stringify(settings));
+  const columns = [
+    [say("Name", "이름"), ([name]) => h("b", {}, name)],
+    [say("Strategy", "전략"), ([, { strategy }]) => strategy],
+    [say("Model", "모델"), versionOf],
+    [say("Changed settings", "바꾼 설정"), changes],
+  ];
+  return table(columns, Object.entries(plan.arms));
 }
 
 function verdict(report, plan) {
@@ -67,14 +95,14 @@ function verdict(report, plan) {
   const people = counted(total, "user", "사용자 #명");
   const measured =
     p_value != null && `${METRICS[metric].name} ${change(lift)} (${chance(p_value)})`;
-  // The server's sentence is the whole reasoning, and is in English.
   const summary = [measured, people].filter(Boolean).join(" · ");
-  const detail = h("small", { lang: "en" }, report.verdict);
+  // The server gives its reasoning in English. Korean needs it only where no figure tells the cause.
+  const hasReasoning = language === "en" || status === "invalid";
   return h(
     "div",
     { class: `verdict ${status}`, role: "status" },
     h("h3", {}, headline),
     h("p", {}, summary),
-    say(true, status === "invalid") && detail,
+    hasReasoning && h("small", { lang: "en" }, report.verdict),
   );
 }

@@ -8,21 +8,32 @@ import { card, faint, figures } from "../../parts/layout.js";
 import { reasonOf } from "../../parts/region.js";
 import { METRICS } from "./terms.js";
 
-/** A card, whose `update()` reads the form by `read()`. Its inputs are no part of the plan. */
-export function sizer(api, read) {
+const NOTE = say(
+  "For an 80% chance to detect that lift. It changes nothing in the plan.",
+  "그만큼의 향상을 80% 확률로 찾는 데 필요한 규모입니다. 계획에는 영향이 없습니다.",
+);
+
+/** A card, whose `update()` reads the form by `read()`. It starts from the latest analytics. */
+export function sizer(api, { totals, series }, read) {
   const latest = new Latest();
-  const answer = h("div", { role: "status" });
-  const [baseline, deviation, daily] = [30, "", 500].map((value) => numberInput(null, value));
-  const [shareLabel, spread] = [
-    h("span"),
-    labelled(say("Its deviation among users", "사용자 간 표준편차"), deviation),
-  ];
+  const [answer, baselineName] = [h("div", { role: "status" }), h("span")];
+  const [baseline, deviation] = [numberInput(), numberInput()];
+  const daily = numberInput(null, Math.round(totals.searchers / series.length) || null);
+  const spread = labelled(say("Its deviation among users", "사용자 간 표준편차"), deviation);
+  let metric;
+
+  const follow = (chosen) => {
+    const { name, isShare } = METRICS[(metric = chosen)];
+    const known = totals[metric];
+    baseline.value = isShare && known ? (100 * known).toFixed(1) : "";
+    fill(baselineName, say(`${name} today`, `현재 ${name}`), isShare && say(", %", " (%)"));
+    spread.hidden = isShare;
+  };
 
   const update = () => {
     const typed = read();
-    const { name, isShare } = METRICS[typed.get("metric")];
-    fill(shareLabel, say(`${name} today`, `현재 ${name}`), isShare && ", %");
-    spread.hidden = isShare;
+    if (typed.get("metric") !== metric) follow(typed.get("metric"));
+    const { isShare } = METRICS[metric];
     if (!baseline.value || !(isShare || deviation.value)) {
       latest.cancel();
       return fill(answer, faint(say("Fill these in for an estimate.", "값을 채우면 계산합니다.")));
@@ -33,7 +44,7 @@ export function sizer(api, read) {
       daily_users: Number(daily.value) || null,
       min_effect: typed.get("min_effect") / 100,
       traffic: typed.get("traffic") / 100,
-      sequential: Boolean(typed.get("sequential")),
+      sequential: typed.get("stopping") === "sequential",
       arms: typed.getAll("arm.name").length,
     };
     latest.run(
@@ -43,25 +54,18 @@ export function sizer(api, read) {
     );
   };
 
-  const inputs = h(
-    "div",
-    { class: "grid" },
-    labelled(shareLabel, baseline),
+  const inputs = [
+    labelled(baselineName, baseline),
     spread,
     labelled(say("New users a day", "하루 신규 사용자"), daily),
+  ];
+  const element = card(
+    say("How long it takes", "필요한 규모"),
+    [h("div", { class: "grid" }, inputs), answer],
+    { note: NOTE },
   );
-  const note = say(
-    "For an 80% chance to detect that lift. It changes nothing in the plan.",
-    "그만큼의 향상을 80% 확률로 찾는 데 필요한 규모입니다. 계획에는 영향이 없습니다.",
-  );
-  return Object.assign(
-    h(
-      "div",
-      { class: "split-only" },
-      card(say("How long it takes", "필요한 규모"), [inputs, answer], { note }),
-    ),
-    { update },
-  );
+  element.classList.add("split-only");
+  return Object.assign(element, { update });
 }
 
 const estimate = ({ users_per_arm, users, days }) =>

@@ -21,6 +21,11 @@ export const SURFACES = {
   recommend: say("Recommendations", "추천"),
 };
 
+export const DESIGNS = {
+  split: say("A/B test", "A/B 테스트"),
+  interleave: say("Interleaving", "인터리빙"),
+};
+
 export const endOf = ({ started, stopped, plan }) =>
   Math.min(stopped ?? Infinity, started + plan.days * SECONDS_PER_DAY);
 

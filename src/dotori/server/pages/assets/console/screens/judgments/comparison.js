@@ -1,9 +1,8 @@
 // Two strategies on one judgment set: their means, the test, and each query.
 
 import { h } from "../../../dom.js";
-import { address } from "../../address.js";
 import { chance, counted, gain, say, score, whole } from "../../language.js";
-import { badge, card, figures, meter, row, table } from "../../parts/layout.js";
+import { badge, card, figures, link, meter, row, table } from "../../parts/layout.js";
 
 const METRIC = "ndcg@10";
 const SHOWN = 200;
@@ -26,10 +25,7 @@ export function comparison({ strategies }, judged, state) {
     test && [say("B wins : loses", "B의 승 : 패"), `${whole(test.wins)} : ${whole(test.losses)}`],
   ]);
   const columns = [
-    [
-      say("Query", "검색어"),
-      ({ query }) => h("a", { href: address("playground", { ...state, q: query }) }, query),
-    ],
+    [say("Query", "검색어"), ({ query }) => link(query, "playground", { ...state, q: query })],
     [say("Graded", "평가 수"), ({ grades }) => whole(Object.keys(grades).length), "number"],
     ["A", ({ a }) => [meter(a), score(a)], "number"],
     ["B", ({ b }) => [meter(b), score(b)], "number"],

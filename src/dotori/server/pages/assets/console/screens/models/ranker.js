@@ -27,7 +27,7 @@ export function rankerReport(report) {
   const looked = say("How often each position is looked at", "순위별로 눈길이 닿는 비율");
   const attention = h(
     "div",
-    {},
+    { class: "region" },
     faint(looked),
     timeline({
       title: looked,

@@ -1,11 +1,10 @@
 // A period's searches, as four charts and two lists of queries.
 
 import { h } from "../../../dom.js";
-import { address } from "../../address.js";
 import { legend } from "../../charts/plot.js";
 import { timeline } from "../../charts/timeline.js";
 import { clock, day, milliseconds, percent, say, whole } from "../../language.js";
-import { card, columns, empty, table } from "../../parts/layout.js";
+import { card, columns, empty, link, table } from "../../parts/layout.js";
 import { queryColumn } from "../period.js";
 
 export function traffic({ totals, series, interval, top_queries, no_results }) {
@@ -36,7 +35,7 @@ export function traffic({ totals, series, interval, top_queries, no_results }) {
   };
   const searches = [say("Searches", "검색 수"), (row) => whole(row.searches), "number"];
   const clickRate = [say("Click rate", "클릭률"), (row) => percent(row.click_rate), "number"];
-  const mend = h("a", { href: address("failed") }, say("Mend them", "고치러 가기"));
+  const mend = link(say("Mend them", "고치러 가기"), "failed");
   return [
     columns(
       chart(searches[0], whole, 0, { searches: null }, true),

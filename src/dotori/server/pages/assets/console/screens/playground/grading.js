@@ -3,12 +3,14 @@
 import { h } from "../../../dom.js";
 import { route } from "../../address.js";
 import { say } from "../../language.js";
-import { form, input, labelled, select } from "../../parts/controls.js";
-import { cancel, dialog, toast } from "../../parts/overlays.js";
+import { formDialog } from "../../parts/actions.js";
+import { input, labelled, select } from "../../parts/controls.js";
+import { toast } from "../../parts/overlays.js";
 import { reasonOf } from "../../parts/region.js";
 
 export const CUTOFF = 10;
 
+const SET_NAME = "[\\p{L}\\d_][\\p{L}\\d_.\\-]*";
 const GRADES = [
   say("Wrong", "무관"),
   say("Marginal", "조금 관련"),
@@ -76,26 +78,18 @@ export class Grading extends EventTarget {
 
 export function setChooser(sets, chosen, onChange) {
   const title = say("New set…", "새 세트…");
-  const ask = (close) => {
-    const box = input("name", "", {
-      required: true,
-      maxlength: 64,
-      pattern: "[\\p{L}\\d_][\\p{L}\\d_.\\-]*",
-    });
-    const field = labelled(
-      say("Name", "이름"),
-      box,
-      say("Letters, digits, dots and dashes", "글자, 숫자, 점, 하이픈"),
-    );
-    return form(field, (typed) => close(typed.get("name")), {
+  const ask = () => {
+    const box = input("name", "", { required: true, maxlength: 64, pattern: SET_NAME });
+    const hint = say("Letters, digits, dots and dashes", "글자, 숫자, 점, 하이픈");
+    const field = labelled(say("Name", "이름"), box, hint);
+    return formDialog(title, field, (typed) => typed.get("name"), {
       button: say("Create", "만들기"),
-      beside: cancel(close),
     });
   };
   const choose = async (name) => {
-    chosen = name || (await dialog(title, ask)) || chosen;
-    if (![...chooser.options].some(({ value }) => value === chosen))
-      chooser.add(new Option(chosen), 0);
+    chosen = name || (await ask()) || chosen;
+    const isListed = [...chooser.options].some(({ value }) => value === chosen);
+    if (!isListed) chooser.add(new Option(chosen), 0);
     onChange((chooser.value = chosen));
   };
   const chooser = select(

@@ -1,11 +1,12 @@
 // A hit's score: as a bar of its parts, and as the whole tree of its explanation.
 
 import { h } from "../../../dom.js";
-import { colour } from "../../charts/plot.js";
+import { COLOURS, colour } from "../../charts/plot.js";
 import { decimal, named, say, score } from "../../language.js";
 import { faint, styled } from "../../parts/layout.js";
 
 const FORMULAS = ["bm25f", "bm25", "tfidf"];
+const VARIANTS = / and its variants$/;
 const SYLLABLES = say("Syllable pairs", "음절 쌍");
 
 const PARTS = named({
@@ -19,16 +20,18 @@ const PARTS = named({
   ranker: say("Learnt ranker", "학습된 순위"),
 });
 
-export const termLabel = (name) =>
-  name.replace(/ and its variants$/, say(" and its variants", " 및 유사어"));
+export const termLabel = (name) => name.replace(VARIANTS, say(" and its variants", " 및 유사어"));
 
-/** Gives each part one colour on both sides. */
+/** Gives each part one colour on both sides. The query's terms share the first colours. */
 export class Palette {
-  #names = [];
+  #terms = [];
+  #others = [];
 
   of(name) {
-    if (!this.#names.includes(name)) this.#names.push(name);
-    return this.#names.indexOf(name);
+    const isTerm = name.startsWith("“");
+    const names = isTerm ? this.#terms : this.#others;
+    if (!names.includes(name)) names.push(name);
+    return (names.indexOf(name) % (COLOURS / 2)) + (isTerm ? 0 : COLOURS / 2);
   }
 }
 
@@ -36,16 +39,11 @@ export class Palette {
 export function partsOf(explanation) {
   const parts = new Map();
   const add = (name, value) => parts.set(name, (parts.get(name) ?? 0) + value);
+  const addTerm = ({ name, value }) =>
+    add(name.startsWith("~") ? SYLLABLES : `“${name.replace(VARIANTS, "")}”`, value);
   const visit = ({ name, value, children }) => {
-    if (FORMULAS.includes(name)) {
-      for (const term of children)
-        add(
-          term.name.startsWith("~")
-            ? SYLLABLES
-            : `“${term.name.replace(/ and its variants$/, "")}”`,
-          term.value,
-        );
-    } else if (["score", "keywords"].includes(name)) children.forEach(visit);
+    if (FORMULAS.includes(name)) children.forEach(addTerm);
+    else if (["score", "keywords"].includes(name)) children.forEach(visit);
     else add(PARTS(name), value);
   };
   if (explanation) visit(explanation);

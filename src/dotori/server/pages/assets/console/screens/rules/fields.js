@@ -2,15 +2,8 @@
 
 import { h } from "../../../dom.js";
 import { say } from "../../language.js";
-import {
-  action,
-  input,
-  labelled,
-  listed,
-  numberInput,
-  segments,
-  select,
-} from "../../parts/controls.js";
+import { action } from "../../parts/actions.js";
+import { input, labelled, listed, numberInput, segments, select } from "../../parts/controls.js";
 import { columns } from "../../parts/layout.js";
 import { region } from "../../parts/region.js";
 

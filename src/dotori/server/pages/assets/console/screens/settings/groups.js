@@ -55,6 +55,12 @@ export const groupsOf = (settings, fields, strategies) => [
         say("Strategy", "전략"),
         say("What serves “default”", "“default” 요청에 쓸 전략"),
       ),
+      entry(
+        "learning.ranker",
+        toggle,
+        say("Learnt ranker", "학습된 순위"),
+        say("Once one is trained", "학습한 모델이 있을 때"),
+      ),
       entry("k1", number, "k1", say("How much repeated words count", "반복된 단어의 효과")),
       entry("b", number, "b", say("How much length counts against", "긴 문서의 감점 정도")),
       entry(
