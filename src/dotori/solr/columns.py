@@ -6,6 +6,7 @@ A value is indexed in each way that it can be read: as itself, a number, a time,
 import struct
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from math import inf
 from typing import Any
 
 from dotori.index.columns.builder import as_stored
@@ -13,6 +14,7 @@ from dotori.model.conditions import Exists, OneOf, Range
 from dotori.model.documents import Scalar
 from dotori.model.retrieval import SortField
 from dotori.model.values import (
+    LARGEST_EXACT,
     SECONDS_PER_DAY,
     SortKey,
     as_number,
@@ -33,11 +35,13 @@ def column_fields(field: str, given: Sequence[Scalar]) -> Iterator[tuple[str, An
     # 990 and "990" count once, and as the number.
     distinct = {group_key(v): v for v in sorted(values, key=lambda v: not isinstance(v, str))}
     keys = list(map(sort_key, values))
+    numbers = [number for number in map(as_number, values) if number is not None]
     first = min(keys)
     last = max(key for key in keys if key[0] == first[0])
     readings = {
         "values": list(map(value_token, distinct.values())),
-        "numbers": [float(n) for n in map(as_number, values) if n is not None],
+        "numbers": list(map(float, numbers)),
+        "huge": [_ordered((0, number)) for number in numbers if _is_huge(number)],
         "times": [time for time in map(time_in, values) if time is not None],
         "texts": [_folded(value) for value in values if isinstance(value, str)],
         "kind": first[0],
@@ -90,14 +94,16 @@ def within(field: str, bounds: Sequence[tuple[str, Scalar]]) -> str:
     by_role: dict[str, list[tuple[Any, str]]] = defaultdict(list)
     for sign, bound in bounds:
         if (number := as_number(bound)) is not None:
-            by_role["numbers"].append((number + 0.0, sign))
+            by_role["numbers"].append((number, sign))
         elif (time := as_time(bound)) is None:
             by_role["texts"].append((_folded(str(as_stored(bound))), sign))
         elif is_whole_day(bound) and sign in ("<=", ">"):
             by_role["times"].append((time + SECONDS_PER_DAY, {"<=": "<", ">": ">="}[sign]))
         else:
             by_role["times"].append((time, sign))
-    return both(_range(field_name(role, field), ends) for role, ends in by_role.items())
+    numbers = by_role.pop("numbers", None)
+    others = [_range(field_name(role, field), ends) for role, ends in by_role.items()]
+    return both([_number_range(field, numbers), *others] if numbers else others)
 
 
 def sort_by(sort: Sequence[SortField]) -> Iterator[str]:
@@ -123,6 +129,20 @@ def _equal_to_any(field: str, values: Sequence[Scalar]) -> str:
             *(within(field, [(">=", time), ("<=", time)]) for time in times),
         ]
     )
+
+
+def _number_range(field: str, ends: Sequence[tuple[float, str]]) -> str:
+    """A double cannot tell huge whole numbers apart, such as ids, so those have their own field."""
+    name, rounded = field_name("numbers", field), [(number + 0.0, sign) for number, sign in ends]
+    if not any(_is_huge(number) for number, _ in ends):
+        return _range(name, rounded)
+    ordinary = _range(name, [*rounded, (-LARGEST_EXACT, ">"), (LARGEST_EXACT, "<")])
+    exact = [(_ordered((0, number)), sign) for number, sign in ends]
+    return either([ordinary, _range(field_name("huge", field), exact)])
+
+
+def _is_huge(number: float) -> bool:
+    return LARGEST_EXACT <= abs(number) < inf
 
 
 def _range(name: str, ends: Sequence[tuple[Any, str]]) -> str:
@@ -153,4 +173,5 @@ def _ordered(key: SortKey) -> str:
     if isinstance(value, str):
         return f"{kind}{_shortened(value)}"
     (bits,) = struct.unpack(">Q", struct.pack(">d", value + 0.0))
-    return f"{kind}{bits ^ (2**64 - 1 if value < 0 else 2**63):016x}"
+    rounded = f"{kind}{bits ^ (2**64 - 1 if value < 0 else 2**63):016x}"
+    return f"{rounded}{int(value) - int(float(value)) + 2**15:04x}" if _is_huge(value) else rounded

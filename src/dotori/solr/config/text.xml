@@ -20,6 +20,7 @@
 
   <dynamicField name="values_*" type="string" indexed="true" multiValued="true"/>
   <dynamicField name="numbers_*" type="double" indexed="true" multiValued="true"/>
+  <dynamicField name="huge_*" type="string" indexed="true" docValues="false" multiValued="true"/>
   <dynamicField name="times_*" type="double" indexed="true" multiValued="true"/>
   <dynamicField name="texts_*" type="string" indexed="true" docValues="false" multiValued="true"/>
   <dynamicField name="kind_*" type="int" sortMissingLast="true"/>
