@@ -51,6 +51,12 @@ class RateLimited(DotoriError):
     code = "rate_limited"
 
 
+class NotReady(DotoriError):
+    """The server's own state, which unlike a store's failure is no secret and no fault."""
+
+    code = errors.Unavailable.code
+
+
 STATUSES: dict[type, HTTPStatus] = {
     DotoriError: HTTPStatus.BAD_REQUEST,
     Unauthorized: HTTPStatus.UNAUTHORIZED,
@@ -61,6 +67,7 @@ STATUSES: dict[type, HTTPStatus] = {
     BodyTooLarge: HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
     UnsupportedMediaType: HTTPStatus.UNSUPPORTED_MEDIA_TYPE,
     RateLimited: HTTPStatus.TOO_MANY_REQUESTS,
+    NotReady: HTTPStatus.SERVICE_UNAVAILABLE,
     errors.Unavailable: HTTPStatus.SERVICE_UNAVAILABLE,
     ModelUnavailable: HTTPStatus.SERVICE_UNAVAILABLE,
     errors.StorageError: HTTPStatus.INSUFFICIENT_STORAGE,

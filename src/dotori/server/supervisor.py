@@ -8,8 +8,8 @@ import uvicorn
 from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
-from dotori.model.errors import Unavailable
 from dotori.server.app import create_app
+from dotori.server.errors import NotReady
 from dotori.server.logs import LOGGING
 from dotori.server.protocol import MAX_HEAD_KB, Protocol
 from dotori.server.state import Deployment
@@ -29,7 +29,7 @@ class Supervisor(Multiprocess):
     def run(self) -> None:
         super().run()
         if any(process.exitcode == STARTUP_FAILURE for process in self.processes):
-            raise Unavailable("A worker could not start. The log above tells why.")
+            raise NotReady("A worker could not start. The log above tells why.")
 
 
 def _worker_config(deployment: Deployment) -> uvicorn.Config:

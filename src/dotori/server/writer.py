@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 import anyio
 
 from dotori.collection import Collection
-from dotori.model.errors import DotoriError, Unavailable
+from dotori.model.errors import DotoriError
+from dotori.server.errors import NotReady
 
 CONCURRENT_WRITES = 32
 NICENESS = 10
@@ -81,4 +82,4 @@ class WriterClient:
                 connection.send(write)
                 return connection.recv()
         except (OSError, EOFError) as error:
-            raise Unavailable("The writer has stopped. Send this again after a restart.") from error
+            raise NotReady("The writer has stopped. Send this again after a restart.") from error

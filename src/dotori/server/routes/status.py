@@ -3,9 +3,9 @@
 from fastapi import Request
 from fastapi.responses import PlainTextResponse
 
-from dotori.model.errors import StorageError, Unavailable
+from dotori.model.errors import StorageError
 from dotori.server.access.guards import ADMIN, ANYONE
-from dotori.server.errors import ErrorReply
+from dotori.server.errors import ErrorReply, NotReady
 from dotori.server.metrics import exposition
 from dotori.server.routing import new_router
 from dotori.server.state import worker_of
@@ -26,12 +26,12 @@ def ready(request: Request) -> dict[str, str]:
     """Succeeds once searches run at full speed, and while every collection can be read."""
     worker = worker_of(request)
     if not worker.is_warm:
-        raise Unavailable("The server is warming up. Ask again in a moment.")
+        raise NotReady("The server is warming up. Ask again in a moment.")
     try:
         for _, collection, _ in worker.served.values():
             len(collection), collection.settings
     except StorageError:
-        raise Unavailable("A collection cannot be read. A search in it tells why.") from None
+        raise NotReady("A collection cannot be read. A search in it tells why.") from None
     return {"status": "ready"}
 
 
