@@ -25,7 +25,7 @@ LISTS = {"norvig-testset1": "english", "wikipedia": "english", "ko-common-misspe
 
 
 def word_counts(collection: dotori.Collection) -> dict[str, int]:
-    vocabulary = collection._parts.embedded_index.snapshot().vocabulary
+    vocabulary = collection._parts.text_index.snapshot().vocabulary
     return {from_jamo(word): n for word, n in vocabulary.between("", "", 10**9).items()}
 
 

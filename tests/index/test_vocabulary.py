@@ -54,7 +54,7 @@ def test_word_counts_survive_merges(collection, batches):
     texts = [f"Running runs {'김치찌개를' * (n % 2)}" for n in range(8)]
     for batch in range(batches):
         collection.add({"id": n, "text": texts[n]} for n in range(batch, 8, batches))
-    vocabulary = collection._parts.embedded_index.snapshot().vocabulary
+    vocabulary = collection._parts.text_index.snapshot().vocabulary
     sought = ["running", "runs", "run", "김치", "김치찌개", "김치찌개를"]
     assert vocabulary.counts(list(map(hangul.to_jamo, sought))) == [8, 8, 0, 4, 4, 4]
     assert vocabulary.near("runz", 1) == Counter(runs=8)

@@ -56,7 +56,7 @@ def test_a_document_that_changed_while_its_segment_was_built_can_change_again(co
 
     store(range(200), "first")
     meanwhile = (store(range(20), "second") for _ in range(1))
-    collection._parts.embedded_index.catch_up(more_is_coming=lambda: next(meanwhile, False))
+    collection._parts.text_index.catch_up(more_is_coming=lambda: next(meanwhile, False))
     collection.add({"id": id, "text": "third"} for id in range(10))
     collection.delete(range(10, 20))
     assert (found(collection, "second"), len(collection)) == ([], 190)

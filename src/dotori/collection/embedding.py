@@ -53,7 +53,7 @@ class Embedding:
 
         request = EmbedRequest.of(options if model is None else {"model": model, **options})
         parts = self._parts
-        store, index = parts.store, parts.embedded_index
+        store, index = parts.store, parts.text_index
         sample = partial(_sample, store, index, LANGUAGE_SAMPLE)
         fields = index.healing(index.snapshot).fields
         return EmbedRun(

@@ -114,7 +114,7 @@ class Experiments:
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
-        index = self._parts.embedded_index
+        index = self._parts.text_index
         with lock_of(self._parts.arms.folder, "experiments"):
             try:
                 yield
@@ -145,7 +145,7 @@ class Experiments:
 
     def _frozen(self, plan: Plan, arm: Arm, live: dict[str, int | None]) -> Frozen:
         """Try the arm out too, so that one that cannot be served fails here and not for users."""
-        parts, index = self._parts, self._parts.embedded_index
+        parts, index = self._parts, self._parts.text_index
         settings = frozen(parts.store.settings(), arm.changes(plan.surface))
         check_rules(settings)
         numbers = {option: getattr(arm, option) or live[option] for option in self._held}

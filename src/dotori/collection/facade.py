@@ -145,7 +145,7 @@ class Collection(Embedding, Tracking, Recommending, Insight, Syncing):
         """The words of a text, each with the tokens that this collection indexes for it."""
         if not isinstance(text, str):
             raise InvalidRequest(f"Pass the text as a string, not as {type(text).__name__}.")
-        index = self._parts.embedded_index
+        index = self._parts.text_index
         return analyzer_for(*index.healing(index.snapshot).analysis).words(text)
 
     @property
@@ -164,7 +164,7 @@ class Collection(Embedding, Tracking, Recommending, Insight, Syncing):
 
     def rebuild(self) -> None:
         """Build the index again from the store. The old one serves meanwhile."""
-        self._parts.embedded_index.rebuild(self._progress)
+        self._parts.text_index.rebuild(self._progress)
 
     def backup(self, target: Source | None = None, **options: Any) -> "BackupReport":
         """Copy the collection into one file, while it is in use. See docs/operations.md."""
@@ -187,7 +187,7 @@ class Collection(Embedding, Tracking, Recommending, Insight, Syncing):
         return self.get(id) is not None
 
     def __len__(self) -> int:
-        index = self._parts.embedded_index
+        index = self._parts.text_index
         return len(index.healing(index.snapshot))
 
     def __bool__(self) -> bool:

@@ -37,14 +37,14 @@ class LinkGraph(BaseModel):
 
 
 def link_graph(collection: Collection, request: GraphRequest) -> LinkGraph:
-    index = collection._parts.embedded_index
+    index = collection._parts.text_index
     return index.healing(lambda: _link_graph(collection, request))
 
 
 def _link_graph(collection: Collection, request: GraphRequest) -> LinkGraph:
     from dotori.graph.excerpt import excerpt_of
 
-    store, snapshot = collection._parts.store, collection._parts.embedded_index.snapshot()
+    store, snapshot = collection._parts.store, collection._parts.text_index.snapshot()
     settings = store.settings()
 
     def live_keys(*ids: str) -> list[int]:

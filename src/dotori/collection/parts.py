@@ -49,7 +49,7 @@ def prepared_folder(folder: str | PathLike[str], create: bool) -> Path:
 
 class Parts(NamedTuple):
     store: Store
-    embedded_index: Index
+    text_index: Index
     vectors: Vectors
     indexer: Indexer
     tuner: Tuner
@@ -80,5 +80,5 @@ class Parts(NamedTuple):
         self.behaviour.close()
         self.tuner.forget()
         self.searcher.forget()
-        self.embedded_index.close()
+        self.text_index.close()
         self.store.close()

@@ -31,7 +31,7 @@ def train_ranker(
 
 def _judged(parts: Parts, judgments: EvaluationRequest, progress: Progress) -> list[Judged]:
     queries, qrels = read_both(judgments)
-    queries, index = judged_queries(queries, qrels), parts.embedded_index
+    queries, index = judged_queries(queries, qrels), parts.text_index
     snapshot, judged = index.healing(index.snapshot), []
     for done, (name, text) in enumerate(queries.items(), start=1):
         request = SearchRequest.of({"query": text, "syntax": "plain"})

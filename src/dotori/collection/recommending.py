@@ -77,7 +77,7 @@ class Tracking:
         **options: Any,
     ) -> TrackReport:
         """Record events, or a file of them. On return they are durable. See docs/events.md."""
-        behaviour, index = self._parts.behaviour, self._parts.embedded_index
+        behaviour, index = self._parts.behaviour, self._parts.text_index
         behaviour.tracker.note_catalogue(index.healing(index.snapshot))
         return behaviour.tracker.track(events, on_problem, **options)
 
@@ -112,7 +112,7 @@ class Recommending:
         """Items for a user, for an anonymous `history`, or for a stranger."""
         request = RecommendRequest.of({"user": user, **options})
         parts, scope = self._scoped()
-        index, recommender = parts.embedded_index, parts.behaviour.recommender(parts)
+        index, recommender = parts.text_index, parts.behaviour.recommender(parts)
 
         def answer() -> Results:
             snapshot = index.snapshot()
@@ -159,13 +159,13 @@ class Recommending:
         self, choose: Callable[["Recommender"], Callable[..., Reply]], request: Options
     ) -> Reply:
         parts, scope = self._scoped()
-        index, answer = parts.embedded_index, choose(parts.behaviour.recommender(parts))
+        index, answer = parts.text_index, choose(parts.behaviour.recommender(parts))
         return index.healing(lambda: answer(index.snapshot(), request, scope))
 
 
 def readable_ids(reader: Recommending, ids: Sequence[str]) -> set[str]:
     """Those of some ids whose documents a view may see."""
     parts, scope = reader._scoped()
-    index, recommender = parts.embedded_index, parts.behaviour.recommender(parts)
+    index, recommender = parts.text_index, parts.behaviour.recommender(parts)
     catalogue = recommender.knowledge(index.healing(index.snapshot)).catalogue
     return set(catalogue.keys_of(ids, scope.filter))

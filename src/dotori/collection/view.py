@@ -23,13 +23,13 @@ class View(Recommending):
     @property
     def fields(self) -> list[str]:
         """The dotted names of the fields that documents have."""
-        index = self._parts().embedded_index
+        index = self._parts().text_index
         return sorted(f for f in index.healing(index.snapshot).fields if f in self._scope.visible)
 
     def search(self, query: str = "", **options: Any) -> Results:
         request = SearchRequest.of({"query": query, **options})
         parts = self._parts()
-        index, scope = parts.embedded_index, self._scope
+        index, scope = parts.text_index, self._scope
 
         def answer() -> Results:
             snapshot = index.snapshot()
@@ -41,7 +41,7 @@ class View(Recommending):
     def suggest(self, query: str = "", **options: Any) -> list[str]:
         request = SuggestRequest.of({"query": query, **options})
         parts = self._parts()
-        index, suggest = parts.embedded_index, parts.suggester.suggest
+        index, suggest = parts.text_index, parts.suggester.suggest
         return index.healing(lambda: suggest(index.snapshot(), request, self._scope))
 
     def _scoped(self) -> tuple[Parts, Scope]:

@@ -9,7 +9,7 @@ from dotori.ranking.learned.tables import table_of
 
 def described(collection, query, **options):
     """The features of each hit, by its id."""
-    snapshot = collection._parts.embedded_index.snapshot()
+    snapshot = collection._parts.text_index.snapshot()
     lesson = collection._parts.searcher.lesson(snapshot, SearchRequest(query=query, **options))
     ids, features = snapshot.identify(lesson.window)[0], lesson.features()
     columns = table_of(features, list(features), len(ids)).T.tolist()
