@@ -17,8 +17,9 @@ DOCUMENTS = [
 
 
 @pytest.fixture(scope="module")
-def passing(tmp_path_factory):
-    with dotori.open(tmp_path_factory.mktemp("filters")) as collection:
+def passing(tmp_path_factory, on_either_index):
+    folder = tmp_path_factory.mktemp("filters")
+    with on_either_index(folder), dotori.open(folder) as collection:
         collection.add(DOCUMENTS)
         yield lambda filter: "".join(hit.id for hit in collection.search(filter=filter))
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.text import Text
 
-from dotori.cli.output import inert, out, print_json, say
+from dotori.cli.output import inert, out, print_json, say, warn
 from dotori.model.errors import InvalidRequest
 
 if TYPE_CHECKING:
@@ -24,10 +24,18 @@ def pairs(texts: list[str] | None, option: str) -> dict[str, str] | None:
     return dict(text.split("=", 1) for text in texts) if texts else None
 
 
+def warn_if_partial(results: "Results") -> None:
+    from dotori.results import PARTIAL
+
+    if results.partial:
+        warn(PARTIAL)
+
+
 def print_list(results: "Results", offset: int | None, as_json: bool) -> None:
     if as_json:
         print_json(results.to_dict())
         return
+    warn_if_partial(results)
     if not results.hits:
         say("No items.")
     for rank, hit in enumerate(results.hits, (offset or 0) + 1):

@@ -11,7 +11,7 @@ from dotori.evaluate.queries import read_queries
 from dotori.evaluate.report import EvaluationReport, StrategyResult
 from dotori.evaluate.request import EvaluationRequest
 from dotori.evaluate.tuning import best_weight
-from dotori.model.errors import InvalidRequest
+from dotori.model.errors import InvalidRequest, Unavailable
 from dotori.model.protocols import Progress, silent
 from dotori.stats import compare_paired
 
@@ -29,6 +29,9 @@ class Hit(Protocol):
 class Results(Protocol):
     @property
     def hits(self) -> Sequence[Hit]: ...
+
+    @property
+    def partial(self) -> bool: ...
 
 
 class Searchable(Protocol):
@@ -51,9 +54,9 @@ def evaluate(
     # Strategies take turns, so that a misspelt one fails at once.
     for done, (id, text) in enumerate(judged.items(), start=1):
         for strategy in scores:
-            hits = collection.search(text, limit=limit, strategy=strategy, **_AS_JUDGED).hits
-            scores[strategy][id] = measure([hit.id for hit in hits], qrels[id], cutoffs)
-            if not hits:
+            ids = _ids_found(collection, text, limit=limit, strategy=strategy)
+            scores[strategy][id] = measure(ids, qrels[id], cutoffs)
+            if not ids:
                 no_hits[strategy].append(id)
         progress("Searching", done, len(judged))
     baseline = request.strategy[0]
@@ -72,12 +75,18 @@ def evaluate(
     )
 
 
+def _ids_found(collection: Searchable, text: str, **options: Any) -> list[str]:
+    results = collection.search(text, **options, **_AS_JUDGED)
+    if results.partial:
+        raise Unavailable("Part of the index is out of reach. Evaluate again when it is back.")
+    return [hit.id for hit in results.hits]
+
+
 def _tune(
     collection: Searchable, judged: Mapping[str, str], qrels: Qrels, k: int, progress: Progress
 ) -> float:
     def ids_found(text: str, weight: float) -> list[str]:
-        options = {"strategy": "hybrid", "semantic_weight": weight, **_AS_JUDGED}
-        return [hit.id for hit in collection.search(text, limit=k, **options).hits]
+        return _ids_found(collection, text, limit=k, strategy="hybrid", semantic_weight=weight)
 
     weight = best_weight(ids_found, judged, qrels, k, progress)
     collection.configure({"semantic": {"weight": weight}})

@@ -5,7 +5,7 @@ from html import unescape
 from typing import Any
 
 from dotori.model.documents import ANCHORS, HEADINGS, LINKS, TEXT, UNINDEXED, flatten
-from dotori.results import Hit, Results
+from dotori.results import PARTIAL, Hit, Results
 
 SHORT_CHARACTERS = 200
 """A field up to this long is a fact about its document, and a longer one is its text."""
@@ -17,7 +17,8 @@ _STRUCTURE = {"id", LINKS, ANCHORS, HEADINGS, *UNINDEXED}
 
 
 def listing(results: Results) -> dict[str, Any]:
-    notes = {"corrected": results.corrected, "facets": _facets(results)}
+    notes: dict[str, Any] = {"corrected": results.corrected, "facets": _facets(results)}
+    notes["warning"] = PARTIAL if results.partial else None
     return {"total": results.total, "results": list(map(_summary, results))} | _given(notes)
 
 

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 Facets = dict[str, dict[Scalar, int]]
 
+PARTIAL = "Part of the index is out of reach, so some results may be missing."
+
 _OPTIONAL_PARTS = (
     "title",
     "url",

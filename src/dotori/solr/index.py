@@ -6,7 +6,7 @@ run at a time. Both are held in the store, and are freed when their holder dies.
 
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -20,8 +20,9 @@ from dotori.model.signals import LinkRanks
 from dotori.solr.generations import Generations, Site
 from dotori.solr.manifest import VERSIONS, Manifest
 from dotori.solr.mirrors import Mirrors
-from dotori.solr.shards import GenerationLost, ShardLost, Shards, partial_is_enough
+from dotori.solr.shards import GenerationLost, ShardLost, Shards, incomplete_answers
 from dotori.solr.snapshot import SolrSnapshot
+from dotori.solr.watch import Watch
 from dotori.solr.words import WordList, WordLists
 from dotori.solr.writer import Writer, digest_of
 from dotori.store.locks import lock_of
@@ -47,10 +48,12 @@ class SolrIndex:
         self._write_lock = lock_of(folder, "solr.write")
         self._upkeep_lock = lock_of(folder, "solr.upkeep")
         self._latest: tuple[bytes, SolrSnapshot] | None = None
+        self._stored_before = 0
+        self._watch = Watch(self._index_leftovers)
 
     def snapshot(self) -> SolrSnapshot:
         content = self._generations.manifest()
-        if partial_is_enough.get():
+        if incomplete_answers.get() is not None:
             # What it learns of some shards must not be remembered as true of all.
             return self._open(_parsed(content), Mirrors())
         if (latest := self._latest) is None or latest[0] != content:
@@ -67,26 +70,23 @@ class SolrIndex:
             return work()
         except ShardLost:
             if flag is None:
-                raise
-        before = partial_is_enough.set(True)
+                return work()  # The shard may have been one that a rebuild was removing.
+        incomplete: list[str] = []
+        before = incomplete_answers.set(incomplete)
         try:
-            flag(outcome := work())
+            outcome = work()
+            if incomplete:
+                flag(outcome)
             return outcome
         finally:
-            partial_is_enough.reset(before)
+            incomplete_answers.reset(before)
 
     def recover(self) -> None:
-        """Finish what a crash interrupted. Work that another server has in hand is left to it."""
         manifest = self.snapshot().manifest
-        if manifest.recipe.store != self._store.identity:
-            self._generations.forget(manifest.collection)
-            raise GenerationLost("The index was made from another store.")
-        is_behind = manifest.sequence < self._store.sequence()
         try:
+            is_behind = manifest.sequence < self._store.sequence()
             if is_behind or manifest.ranks != digest_of(self._link_ranks()):
-                with suppress(Timeout), self._write_lock.acquire(blocking=False):
-                    self._generations.site.collections()  # Fails sooner than a write would.
-                    self.catch_up()
+                self._catch_up_if_idle()
             if manifest.recipe != self._recipe():
                 with suppress(Timeout), self._upkeep_lock.acquire(blocking=False):
                     self.follow_settings()
@@ -99,7 +99,7 @@ class SolrIndex:
         self, progress: Progress = silent, more_is_coming: Callable[[], bool] = lambda: False
     ) -> None:
         """Index the store's latest changes. While `more_is_coming`, they share a commit."""
-        with self._write_lock:
+        with self._write_lock, _reassuring():
             base = self._generations.manifest()
             writer = self._writer(_parsed(base))
             first = writer.sequence
@@ -150,8 +150,20 @@ class SolrIndex:
             self._generations.sweep()
 
     def close(self) -> None:
+        self._watch.stop()
         self._latest = None
         self._generations.site.close()
+
+    def _index_leftovers(self) -> None:
+        """A change that was in the store at the last look has had time to be indexed."""
+        due, self._stored_before = self._stored_before, self._store.sequence()
+        if self.snapshot().sequence < due:
+            self._catch_up_if_idle()
+
+    def _catch_up_if_idle(self) -> None:
+        with suppress(Timeout), self._write_lock.acquire(blocking=False):
+            self._generations.site.collections()  # If Solr is down, this gives up much sooner.
+            self.catch_up()
 
     def _repair(self) -> None:
         """Rebuild, unless another server has done so since the loss was seen."""
@@ -192,6 +204,15 @@ class SolrIndex:
     def _recipe(self) -> Recipe:
         settings = self._store.settings()
         return Recipe(self._store.identity, settings.language, settings.user_words)
+
+
+@contextmanager
+def _reassuring() -> Iterator[None]:
+    try:
+        yield
+    except Unavailable as error:
+        advice = "What was written is safe in the store, and will be found when Solr is back."
+        raise type(error)(f"{error} {advice}") from error
 
 
 def _parsed(content: bytes | None) -> Manifest:

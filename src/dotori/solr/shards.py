@@ -19,8 +19,8 @@ Entry = dict[str, Any]
 ROWS_AT_ONCE = 20_000
 ENTRIES_PER_UPDATE = 1_000
 
-partial_is_enough = ContextVar("partial_is_enough", default=False)
-"""Set only by a caller that will flag its results."""
+incomplete_answers = ContextVar[list[str] | None]("incomplete_answers", default=None)
+"""A caller that will flag its results sets a list here. For any other, a lost shard is an error."""
 
 # All that is ever asked for comes from columns, so a second round trip would save nothing.
 _ALWAYS = {"distrib.singlePass": True, "shards.tolerant": True, "expandMacros": False}
@@ -45,7 +45,10 @@ class Shards:
         # A reader gets a second try. A writer waits for the shard to come back.
         for _ in attempts(patience if patience > READ_PATIENCE else _SECOND_TRY_SECONDS):
             reply = self._post("select", asked, None, patience)
-            if partial_is_enough.get() or not reply["responseHeader"].get("partialResults"):
+            if not reply["responseHeader"].get("partialResults"):
+                return reply
+            if (incomplete := incomplete_answers.get()) is not None:
+                incomplete.append(self.name)
                 return reply
         raise ShardLost(
             f"No copy of a shard of {self.name} answers. Start the Solr nodes that are down."

@@ -10,6 +10,7 @@ import typer
 from rich.text import Text
 
 import dotori
+from dotori.cli.lists import warn_if_partial
 from dotori.cli.options import AsJson, Folder, given
 from dotori.cli.output import inert, out, print_json, say, warn
 from dotori.model.errors import InvalidRequest, did_you_mean
@@ -99,6 +100,7 @@ def _warn_of_unknown_fields(options: dict[str, Any], known: list[str], folder: P
 
 
 def _print_results(results: "Results", offset: int, title_field: str) -> None:
+    warn_if_partial(results)
     if results.corrected:
         say(f"Showing results for: {results.corrected}")
     if results.dropped:

@@ -36,7 +36,7 @@ def answer(caller: Caller, search: Search) -> dict[str, Any]:
     if "*" in search.facets:
         reply["renderingContent"] = {"facetOrdering": {"facets": {"order": fields}}}
     milliseconds = round(1_000 * (time.perf_counter() - started))
-    return reply | {"exhaustiveFacetsCount": True, "processingTimeMS": milliseconds}
+    return reply | {"exhaustiveFacetsCount": not results.partial, "processingTimeMS": milliseconds}
 
 
 def _facet_fields(caller: Caller, search: Search) -> list[str]:
@@ -60,7 +60,7 @@ def _page(results: Results, search: Search, caller: Caller) -> dict[str, Any]:
         "params": "",
         "hits": [hit_of(hit, search) for hit in results],
         "nbHits": results.total,
-        "exhaustiveNbHits": True,
+        "exhaustiveNbHits": not results.partial,
         "page": search.page,
         "nbPages": size and min(ceil(results.total / size), reach // size),
         "hitsPerPage": size,

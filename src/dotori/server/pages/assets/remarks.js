@@ -3,11 +3,13 @@
 import { Refusal } from "./api.js";
 import { h } from "./dom.js";
 
-export function remarks({ corrected, dropped, total }, page) {
+export function remarks({ corrected, dropped, partial, total }, page) {
   const { state, words } = page;
-  if (!total) return [];
+  const warning = partial && h("p", { role: "alert" }, words.partial);
+  if (!total) return [warning];
   const asTyped = words.insteadOf(h("b", {}, state.query));
   return [
+    warning,
     corrected &&
       h(
         "p",
