@@ -9,7 +9,7 @@ from dotori.model.documents import as_id
 from dotori.model.errors import InvalidDocument, Problem, UnreadableFile
 from dotori.tables import ReadOptions, is_table, open_table
 from dotori.tables.names import words_of
-from dotori.tables.text import open_text
+from dotori.tables.text import bounded_lines, open_text
 
 Entry = tuple[str, Sequence[Any]]
 """A place in a file, and the values there."""
@@ -23,7 +23,7 @@ def lines_of(path: Path) -> Iterator[tuple[str, str]]:
     """The place and text of each line that is neither empty nor a comment. A workbook has none."""
     if path.suffix.lower() not in _BINARY_SUFFIXES:
         with open_text(path) as text:
-            for number, line in enumerate(text, start=1):
+            for number, line in enumerate(bounded_lines(text, path), start=1):
                 if line.strip(" \t\n,;") and not line.startswith("# "):
                     yield f"{path}, line {number}", line.strip(" \n")
 

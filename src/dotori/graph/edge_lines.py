@@ -9,7 +9,7 @@ from pathlib import Path
 
 from dotori.model.errors import UnreadableFile
 from dotori.model.protocols import Progress
-from dotori.tables.text import open_text, position
+from dotori.tables.text import bounded_lines, open_text, position
 
 Line = tuple[int, list[str]]
 
@@ -24,7 +24,7 @@ _HASHTAG = re.compile(r"#\w")
 def read_lines(path: Path, progress: Progress) -> Iterator[Line]:
     """The number and the fields of each line that is neither empty nor a comment."""
     with open_text(path) as text:
-        lines = _without_comments(path, text)
+        lines = _without_comments(path, bounded_lines(text, path))
         top = list(islice(lines, _SAMPLE_LINES))
         separator = _separator([line for _, line in top])
         for number, line in chain(top, lines):

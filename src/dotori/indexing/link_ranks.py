@@ -1,6 +1,7 @@
 """Keep PageRank in step with the documents' links. It is one small file, beside the index."""
 
 import logging
+import zlib
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -86,15 +87,16 @@ class LinkRanker:
         saved = _Saved("", "", NO_RANKS)
         # A missing or damaged file is as good as none: the next refresh writes it again.
         with (
-            suppress(OSError, ValueError, EOFError, KeyError, BadZipFile),
+            suppress(OSError, ValueError, EOFError, KeyError, RuntimeError, BadZipFile, zlib.error),
             self._path.open("rb") as stream,
             np.load(stream) as file,
         ):
             state, graph, latest = str(file["state"]), str(file["graph"]), self._latest
-            same = graph == latest.graph
-            saved = _Saved(
-                state, graph, latest.ranks if same else LinkRanks(*map(file.get, LinkRanks._fields))
-            )
+            if graph == latest.graph:
+                saved = _Saved(state, graph, latest.ranks)
+            # NumPy reads only as far as an array's header says, which may be short of its checksum.
+            elif file.zip.testzip() is None:
+                saved = _Saved(state, graph, LinkRanks(*(file[name] for name in LinkRanks._fields)))
         self._latest = saved
         return saved
 

@@ -31,6 +31,7 @@ SECTIONS = "_sections"
 """Where the sections of `text` start."""
 UNINDEXED = frozenset({SECTIONS, "_id", "_vector", "_image_vector"})
 
+_TOO_MANY_DIGITS = 10**MAX_ID_LENGTH
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
@@ -56,6 +57,8 @@ def as_id(value: object) -> str:
             raise InvalidDocument("the id is not valid Unicode text.")
         return value
     if isinstance(value, Integral) and not isinstance(value, bool):
+        if abs(int(value)) >= _TOO_MANY_DIGITS:
+            raise InvalidDocument(f"the id is longer than {MAX_ID_LENGTH:,} characters.")
         return str(value)
     if isinstance(value, float) and value.is_integer():
         # Such a float has lost digits, as when a JSON reader rounds a number beyond 64 bits.
@@ -88,6 +91,8 @@ def serialised(document: Any) -> bytes:
     try:
         body = orjson.dumps(document, _as_json, orjson.OPT_SERIALIZE_NUMPY)
     except orjson.JSONEncodeError as error:
+        if "Recursion" in str(error):
+            raise InvalidDocument(TOO_DEEP) from None
         raise InvalidDocument(f"it cannot be written as JSON ({error}).") from None
     # A field takes at least five bytes, so only a large document can break either limit.
     if len(body) > 5 * MAX_FIELDS:
@@ -119,8 +124,11 @@ def _as_json(value: object) -> object:
 def _check_size(body: bytes) -> None:
     if len(body) > MAX_DOCUMENT_BYTES:
         raise InvalidDocument(f"it is larger than {MAX_DOCUMENT_BYTES >> 20} MB. Split it up.")
-    if len({name for name, _ in flatten(orjson.loads(body))}) > MAX_FIELDS:
-        raise InvalidDocument(f"it has more than {MAX_FIELDS:,} fields. Use lists for values.")
+    names = set()
+    for name, _ in flatten(orjson.loads(body)):
+        names.add(name)
+        if len(names) > MAX_FIELDS:
+            raise InvalidDocument(f"it has more than {MAX_FIELDS:,} fields. Use lists for values.")
 
 
 def _check_depth(body: bytes) -> None:

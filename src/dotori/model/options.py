@@ -3,10 +3,17 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
 from dotori.model.errors import DotoriError, InvalidRequest, did_you_mean
+
+FAULTS_SHOWN = 10
+
+
+def at_most(items: int, *, least: int = 0) -> Any:
+    """Bound a list, and the work of refusing one. It must come before any validator."""
+    return Field(min_length=least or None, max_length=items, fail_fast=True)
 
 
 class Options(BaseModel):
@@ -17,11 +24,14 @@ class Options(BaseModel):
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> Self:
-        """Check a caller's values, and raise a Dotori error that names each bad one."""
+        """Check a caller's values, and raise a Dotori error that names the bad ones."""
         try:
             return cls.model_validate(values)
         except ValidationError as invalid:
-            raise cls.error(" ".join(map(cls._describe, invalid.errors()))) from None
+            faults = invalid.errors()
+            shown = " ".join(map(cls._describe, faults[:FAULTS_SHOWN]))
+            more = f" There are {len(faults):,} faults in all." if faults[FAULTS_SHOWN:] else ""
+            raise cls.error(shown + more) from None
 
     @classmethod
     def _describe(cls, fault: ErrorDetails) -> str:
@@ -31,6 +41,8 @@ class Options(BaseModel):
             hint = did_you_mean(str(fault["loc"][-1]), known)
             listing = f" Known: {', '.join(known)}." if known else ""
             return f'"{name}" is unknown.{hint or listing}'
+        if fault["type"] == "too_long":
+            return f"{name}: give at most {fault['ctx']['max_length']:,} items."
         reason = fault["msg"].removeprefix("Value error, ").rstrip(".")
         return f"{name}: {reason}." if name else f"{reason}."
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from dotori.model.options import Options
+from dotori.model.options import Options, at_most
 from dotori.model.requests import MAX_DEPTH, MAX_FILTER_LENGTH
 from dotori.model.reranking import Id, OneOrSeveral
 
@@ -27,9 +27,9 @@ class ListRequest(Options):
 
 
 class RecommendRequest(ListRequest):
-    history: Annotated[tuple[Id, ...], OneOrSeveral, Field(max_length=MAX_HISTORY)] = ()
+    history: Annotated[tuple[Id, ...], at_most(MAX_HISTORY), OneOrSeveral] = ()
     """Items that the visitor has shown interest in, oldest first, after any tracked events."""
-    interests: Annotated[tuple[Phrase, ...], OneOrSeveral, Field(max_length=50)] = ()
+    interests: Annotated[tuple[Phrase, ...], at_most(50), OneOrSeveral] = ()
     """Words that a newcomer chose, such as categories. They are sought in the documents."""
     context: Annotated[dict[Phrase, Phrase | bool | int | float], Field(max_length=20)] | None = (
         None
@@ -45,7 +45,7 @@ class SimilarRequest(ListRequest):
 
 
 class BoughtTogetherRequest(ListRequest):
-    id: Annotated[tuple[Id, ...], OneOrSeveral, Field(min_length=1, max_length=100)]
+    id: Annotated[tuple[Id, ...], at_most(100, least=1), OneOrSeveral]
     """One item, or all those in a cart."""
 
 
@@ -55,5 +55,5 @@ class BuyAgainRequest(ListRequest):
 
 class RatingsRequest(Options):
     user: Id
-    ids: Annotated[tuple[Id, ...], OneOrSeveral, Field(max_length=MAX_DEPTH)]
+    ids: Annotated[tuple[Id, ...], at_most(MAX_DEPTH), OneOrSeveral]
     strategy: Literal["funk_svd", "item_knn", "user_knn"] = "funk_svd"

@@ -1,12 +1,13 @@
 """The typed requests of the search operations."""
 
 import re
+from itertools import islice
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from dotori.model.errors import did_you_mean
-from dotori.model.options import Options
+from dotori.model.options import Options, at_most
 from dotori.model.retrieval import SortField
 from dotori.model.semantic import MAX_DIMENSIONS
 from dotori.model.settings import FieldName
@@ -14,13 +15,15 @@ from dotori.model.strategies import STRATEGIES
 
 MAX_QUERY_LENGTH = 10_000
 MAX_FILTER_LENGTH = 200_000
+MAX_FACETS = 100
 MAX_DEPTH = 100_000
 """Of `offset` plus `limit`."""
 
 
 def _as_list(value: Any) -> Any:
     if isinstance(value, str):
-        return [part.strip() for part in value.split(",") if part.strip()]
+        names = (part[0].rstrip() for part in re.finditer(r"[^,\s][^,]*", value))
+        return list(islice(names, MAX_FACETS + 1))
     return () if value is None else value
 
 
@@ -52,8 +55,8 @@ _LISTED = BeforeValidator(_as_list, json_schema_input_type=str | list[str])
 SortFields = tuple[Annotated[SortField, BeforeValidator(_as_sort_field)], ...]
 Query = Annotated[str, Field(max_length=MAX_QUERY_LENGTH), BeforeValidator(_whole_characters)]
 Filter = Annotated[str, Field(max_length=MAX_FILTER_LENGTH)]
-Vector = Annotated[tuple[float, ...], Field(min_length=1, max_length=MAX_DIMENSIONS)]
-Edges = Annotated[tuple[float, ...], Field(min_length=1, max_length=1_000)]
+Vector = Annotated[tuple[float, ...], at_most(MAX_DIMENSIONS, least=1)]
+Edges = Annotated[tuple[float, ...], at_most(1_000, least=1)]
 
 
 class SearchRequest(Options):
@@ -61,10 +64,10 @@ class SearchRequest(Options):
     limit: Annotated[int, Field(ge=0)] = 10
     offset: Annotated[int, Field(ge=0)] = 0
     filter: Filter | None = None
-    sort: Annotated[SortFields, _LISTED, Field(max_length=10)] = ()
-    facets: Annotated[tuple[FieldName, ...], _LISTED, Field(max_length=100)] = ()
+    sort: Annotated[SortFields, at_most(10), _LISTED] = ()
+    facets: Annotated[tuple[FieldName, ...], at_most(MAX_FACETS), _LISTED] = ()
     facet_limit: Annotated[int, Field(ge=1)] = 1_000
-    ranges: Annotated[dict[FieldName, Edges], Field(max_length=100)] | None = None
+    ranges: Annotated[dict[FieldName, Edges], Field(max_length=MAX_FACETS)] | None = None
     """For each numeric field, the edges of the ranges to count."""
     group_by: FieldName | None = None
     match: Literal["any", "all"] | None = None

@@ -10,6 +10,7 @@ from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_a
 from dotori.model.conditions import And, Condition, Exists, Not, OneOf, Or, Range
 from dotori.model.documents import Scalar
 from dotori.model.errors import InvalidFilter, LimitExceeded
+from dotori.model.requests import MAX_FILTER_LENGTH
 from dotori.model.values import as_number, as_time, looks_like_time
 
 MAX_DEPTH = 32
@@ -64,6 +65,8 @@ class _Misplaced(Exception):
 
 @lru_cache(maxsize=256)
 def parse_filter(text: str) -> Condition:
+    if len(text) > MAX_FILTER_LENGTH:
+        raise LimitExceeded(f"The filter is longer than {MAX_FILTER_LENGTH:,} characters.")
     signs = re.findall(r"[()]", _QUOTED.sub("", text))
     if max(accumulate(1 if sign == "(" else -1 for sign in signs), default=0) > MAX_DEPTH:
         raise LimitExceeded(f"The filter nests parentheses more than {MAX_DEPTH} deep.")

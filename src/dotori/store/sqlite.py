@@ -2,14 +2,17 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import orjson
 from filelock import FileLock
 
 from dotori.model.errors import InvalidRequest, StorageError
 from dotori.store.sql import BUSY_SECONDS, Migration
+
+_DAMAGED = "The file is damaged. Restore it from a backup."
 
 
 class SqliteConnection(sqlite3.Connection):
@@ -17,8 +20,13 @@ class SqliteConnection(sqlite3.Connection):
 
     def stream(self, query: str, values: Sequence[Any] = (), /) -> Iterator[Any]:
         # A cursor that is left open would pin its moment for whoever has the connection next.
-        with closing(self.execute(query, values)) as rows:
-            yield from rows
+        rows = self.execute(query, values)
+        try:
+            yield from iter(rows.fetchone, None)
+        finally:
+            # After an error, the connection may have been closed first.
+            with suppress(sqlite3.ProgrammingError):
+                rows.close()
 
 
 class SqliteDatabase:
@@ -43,8 +51,15 @@ class SqliteDatabase:
             yield connection
         except sqlite3.DatabaseError as error:
             raise _explained(self.path, error) from error
+        except (orjson.JSONDecodeError, UnicodeDecodeError) as error:
+            # SQLite checks the structure of its pages, and not the values in them.
+            raise StorageError(f"{self.path}: a value cannot be read. {_DAMAGED}") from error
         except UnicodeEncodeError as error:
             raise InvalidRequest(f"{error.object!r:.60} is not valid Unicode text.") from error
+        except (LookupError, TypeError) as error:
+            if connection and not _is_sound(connection):
+                raise StorageError(f"{self.path}: a row is incomplete. {_DAMAGED}") from error
+            raise
         finally:
             if connection and self._closed:
                 connection.close()
@@ -108,6 +123,13 @@ def explaining(path: Path) -> Iterator[None]:
         raise _explained(path, error) from error
 
 
+def _is_sound(connection: sqlite3.Connection) -> bool:
+    """Reads the whole file, so it is asked only once something has gone wrong."""
+    with suppress(sqlite3.DatabaseError):
+        return bool(connection.execute("PRAGMA quick_check(1)").fetchone() == ("ok",))
+    return False
+
+
 def _explained(path: Path, error: sqlite3.DatabaseError) -> StorageError:
     return StorageError(f"{path}: {error}. {_advice(error)}".strip())
 
@@ -119,7 +141,7 @@ def _advice(error: sqlite3.DatabaseError) -> str:
     if kind in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
         return "Another process is writing. Try again when it is done."
     if kind in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-        return "The file is damaged. Restore it from a backup."
+        return _DAMAGED
     if kind in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
         return "Check that the folder exists, and that you may write to it."
     return ""

@@ -10,12 +10,14 @@ from pathlib import Path
 from dotori.model.documents import MAX_DOCUMENT_BYTES
 from dotori.model.errors import UnreadableFile
 from dotori.tables.grid import Reject, Row
-from dotori.tables.layout import TOP_ROWS, Layout
+from dotori.tables.layout import MAX_COLUMNS, TOP_ROWS, Layout
 from dotori.tables.table import ReadOptions
-from dotori.tables.text import open_text
+from dotori.tables.text import bounded_lines, open_text
 
 DELIMITERS = ",\t;|"
 
+_LONG_LINE = 2**20
+_QUOTED = re.compile(r'"[^"]*"?')
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _EXCEL_TEXT = re.compile(r'^="([^"]*)"$')
 """Exports write ="007" to keep Excel from dropping the zeros."""
@@ -43,7 +45,7 @@ class Delimited:
         self.name = str(path)
         self._path = path
         with open_text(path) as text:
-            lines = list(islice(text, 5 * TOP_ROWS))
+            lines = list(islice(bounded_lines(text, path), 5 * TOP_ROWS))
         _check_is_table(path, "".join(lines[:2]))
         declared = _DECLARATION.fullmatch(lines[0]) if lines else None
         self._skipped = 1 if declared else 0
@@ -52,11 +54,11 @@ class Delimited:
         )
         self.delimiter: str | None = self._delimiter
         self.notes: list[str] = []
-        broken: list[int] = []
-        rows = self._all_rows(lambda row, _: broken.append(row))
+        broken: list[tuple[int, str]] = []
+        rows = self._all_rows(lambda row, reason: broken.append((row, reason)))
         top = list(islice(rows, TOP_ROWS + (options.header_row or 0)))
-        if broken and options.header_row is None and (not top or broken[0] < top[0][0]):
-            raise UnreadableFile(f"{path}, row {broken[0]}: {_BROKEN_QUOTE}")
+        if broken and options.header_row is None and (not top or broken[0][0] < top[0][0]):
+            raise UnreadableFile(f"{path}, row {broken[0][0]}: {broken[0][1]}")
         self._layout = Layout(self.name, top, options.header_row)
         self.columns = self._layout.columns
         self.notes = self._layout.notes
@@ -66,14 +68,19 @@ class Delimited:
 
     def _all_rows(self, reject: Reject) -> Iterator[Row]:
         with open_text(self._path) as text:
-            lines = islice(text, self._skipped, None)
+            lines = islice(bounded_lines(text, self._path), self._skipped, None)
             yield from _split(lines, self._delimiter, reject, self.notes, 1 + self._skipped)
+
+
+class _TooWide(Exception):
+    pass
 
 
 class _Lines:
     """Remembers the lines of the current row, so that they can be read again."""
 
-    def __init__(self, lines: Iterable[str]) -> None:
+    def __init__(self, lines: Iterable[str], delimiter: str) -> None:
+        self._delimiter = delimiter
         self._source = iter(lines)
         self._again: deque[str] = deque()
         self.taken: list[str] = []
@@ -83,6 +90,10 @@ class _Lines:
 
     def __next__(self) -> str:
         line = self._again.popleft() if self._again else next(self._source)
+        # Millions of short cells would take many times the memory of their line.
+        is_long_start = len(line) > _LONG_LINE and not self.taken
+        if is_long_start and _QUOTED.sub("", line).count(self._delimiter) > MAX_COLUMNS:
+            raise _TooWide
         self.taken.append(line)
         return line
 
@@ -94,7 +105,7 @@ def _split(
     source: Iterable[str], delimiter: str, reject: Reject, notes: list[str], first: int = 1
 ) -> Iterator[Row]:
     """The rows that are not empty."""
-    lines = _Lines(source)
+    lines = _Lines(source, delimiter)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     for number in count(first):
         lines.taken.clear()
@@ -102,6 +113,9 @@ def _split(
             cells = next(reader)
         except StopIteration:
             return
+        except _TooWide:
+            reject(number, f"it has more than {MAX_COLUMNS:,} columns.")
+            continue
         except csv.Error as error:
             lines.return_all_but_first()
             if not (cells := _mended(lines.taken[0], delimiter)):

@@ -13,7 +13,7 @@ from dotori.tables.json_files import open_json
 from dotori.tables.parquet import Parquet
 from dotori.tables.sheets import Sheet
 from dotori.tables.table import Format, ReadOptions, Table
-from dotori.tables.text import open_text
+from dotori.tables.text import bounded_lines, open_text
 from dotori.tables.typed import TypedTable
 
 FORMATS: dict[str, Format] = {
@@ -80,7 +80,7 @@ def _format_of(path: Path) -> Format | None:
 def _has_columns(path: Path) -> bool:
     """Excel saves tables as .txt too. Unlike prose, they split evenly below a row of names."""
     with open_text(path) as text:
-        lines = [line for line in islice(text, 20) if line.strip()]
+        lines = [line for line in islice(bounded_lines(text, path), 20) if line.strip()]
     for delimiter in DELIMITERS if len(lines) > 1 else "":
         with suppress(csv.Error):
             header, *rows = csv.reader(lines, delimiter=delimiter)

@@ -12,7 +12,7 @@ import orjson
 
 from dotori.model.protocols import OnProblem, Progress, silent
 from dotori.tables.table import Record, Table
-from dotori.tables.text import open_text, position
+from dotori.tables.text import bounded_lines, open_text, position
 
 PROGRESS_EVERY = 2_048
 
@@ -33,7 +33,7 @@ class JsonLines(Table):
     ) -> Iterator[Record]:
         stage = f"Reading {self.short_name}"
         with open_text(self._path) as text:
-            for number, line in enumerate(_lines(text), start=1):
+            for number, line in enumerate(_lines(text, self._path), start=1):
                 if number % PROGRESS_EVERY == 0:
                     progress(stage, *position(text))
                 try:
@@ -71,10 +71,12 @@ def _has_long_digits(line: str | bytes) -> bool:
     return _LONG_DIGITS in raw.translate(_DIGITS_TO_ZERO)
 
 
-def _lines(text: TextIO) -> Iterable[str | bytes]:
+def _lines(text: TextIO, path: Path) -> Iterable[str | bytes]:
     """orjson reads UTF-8 faster than it can be decoded. As bytes, only line feeds end lines."""
     stream = cast(BufferedReader, text.buffer)
-    return stream if text.encoding == "utf_8_sig" and b"\n" in stream.peek() else text
+    if text.encoding == "utf_8_sig" and b"\n" in stream.peek():
+        return bounded_lines(stream, path)
+    return bounded_lines(text, path)
 
 
 def parse_leniently(line: str | bytes, parse_int: Callable[[str], Any] = int) -> Any:

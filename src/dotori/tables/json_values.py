@@ -12,7 +12,7 @@ from dotori.model.errors import UnreadableFile, did_you_mean
 from dotori.model.protocols import OnProblem, Progress, silent
 from dotori.tables.json_lines import PROGRESS_EVERY, not_a_record
 from dotori.tables.table import Record, Table
-from dotori.tables.text import open_text, position
+from dotori.tables.text import MAX_LINE_LENGTH, open_text, position
 
 MAX_DEPTH = 250
 
@@ -116,17 +116,26 @@ class JsonValues(Table):
     @contextmanager
     def _open(self) -> Iterator["_Utf8"]:
         with open_text(self._path) as text:
-            yield _Utf8(text)
+            yield _Utf8(text, self.name)
 
 
 class _Utf8:
     """Text as the bytes that ijson reads."""
 
-    def __init__(self, text: TextIO) -> None:
+    def __init__(self, text: TextIO, name: str) -> None:
         self.text = text
+        self._name = name
+        self._since_quote = 0
 
     def read(self, size: int) -> bytes:
-        return self.text.read(size).encode()
+        # ijson holds a long value whole, and scans it again after each read.
+        content = self.text.read(size and max(size, self._since_quote // 4)).encode()
+        has_quote = content.count(b'"') > content.count(b'\\"')
+        self._since_quote = 0 if has_quote else self._since_quote + len(content)
+        if self._since_quote > MAX_LINE_LENGTH:
+            limit = f"{MAX_LINE_LENGTH >> 20} MB"
+            raise UnreadableFile(f"{self._name} has a value of over {limit}. Split it up.")
+        return content
 
 
 def _fault(error: Exception) -> str:

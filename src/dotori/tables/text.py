@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from math import inf
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import IO, AnyStr, BinaryIO, TextIO
 
 from charset_normalizer import from_bytes
 
@@ -17,6 +17,7 @@ from dotori.model.errors import UnreadableFile
 
 LIKELY_ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
 SAMPLE_BYTES = 2**16
+MAX_LINE_LENGTH = 64 * 2**20
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _LONG_ASCII = re.compile(rb"([\x01-\x7f]{12})(?:[\x01-\x7f]{2})+([\x01-\x7f]{12})")
@@ -55,6 +56,16 @@ def open_bytes(path: Path) -> Iterator[BinaryIO]:
         raise UnreadableFile(f"{path} is cut short or damaged. Copy it again.") from None
     except OSError as error:
         raise UnreadableFile(f"{path} cannot be read: {error.strerror or error}.") from None
+
+
+def bounded_lines(stream: IO[AnyStr], path: Path) -> Iterator[AnyStr]:
+    """A small gzipped file can hold a line that no memory could."""
+    while line := stream.readline(MAX_LINE_LENGTH):
+        if len(line) == MAX_LINE_LENGTH:
+            raise UnreadableFile(
+                f"{path} has a line of over {MAX_LINE_LENGTH >> 20} MB. Put each record on a line."
+            )
+        yield line
 
 
 def position(text: TextIO) -> tuple[int, int]:

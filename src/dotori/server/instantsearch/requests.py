@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
 
 from dotori.model.errors import InvalidRequest
-from dotori.model.options import Options
+from dotori.model.options import Options, at_most
 from dotori.model.requests import MAX_FILTER_LENGTH
 from dotori.server.bodies import parse_json
 from dotori.server.instantsearch.filters import filter_of
@@ -26,8 +26,8 @@ def _listed(value: Any) -> Any:
     return parse_json(value, "A list") if value.startswith("[") else [value] * bool(value)
 
 
-Names = Annotated[tuple[str, ...], BeforeValidator(_listed), Field(max_length=100)]
-Clauses = Annotated[tuple[str | list[str], ...], BeforeValidator(_listed), Field(max_length=1_000)]
+Names = Annotated[tuple[str, ...], at_most(100), BeforeValidator(_listed)]
+Clauses = Annotated[tuple[str | list[str], ...], at_most(1_000), BeforeValidator(_listed)]
 """All must hold. Of an inner list, any one."""
 Count = Annotated[int, Field(ge=0)]
 Tag = Annotated[str, Field(max_length=100)]
@@ -130,4 +130,4 @@ class Search(Shape):
 
 
 class Searches(Shape):
-    requests: Annotated[list[Search], Field(max_length=MAX_SEARCHES)]
+    requests: Annotated[list[Search], at_most(MAX_SEARCHES)]
