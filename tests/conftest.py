@@ -8,7 +8,7 @@ from hypothesis import settings
 import dotori
 from dotori.cli import main
 
-pytest_plugins = ["tests.cluster.fixtures"]
+pytest_plugins = ["tests.cluster.fixtures", "tests.native.bounds"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

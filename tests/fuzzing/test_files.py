@@ -1,0 +1,119 @@
+"""Random damage to each kind of file in a collection's folder."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from random import Random
+
+import pytest
+
+import dotori
+from tests.fuzzing.mutation import EFFORT, damaged
+from tests.search import slow
+
+DERIVED = [
+    "index/manifest",
+    "index/*.segment",
+    "index/*.deletions",
+    "vectors/text/manifest",
+    "vectors/text/*.vectors",
+    "*.npz",
+]
+
+
+def answers(collection):
+    """Between them, these read every array of a segment."""
+    requests = [
+        {"query": "w001 w002", "facets": ["brand"], "filter": "price > 3"},
+        {"query": '"w000 w001" w00*', "sort": "price:desc"},
+        {"query": "w0001x", "group_by": "brand"},
+        {"vector": [1, 2, 3], "strategy": "semantic"},
+    ]
+    found = [collection.search(**request) for request in requests]
+    pages = [[(hit.document, round(hit.score, 6), hit.highlights) for hit in r] for r in found]
+    return pages, [(r.total, r.facets) for r in found], collection.suggest("w00"), len(collection)
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    random = Random(0)
+    with dotori.open(tmp_path_factory.mktemp("original")) as collection:
+        collection.add(
+            slow.some_document(random, id)
+            | {"links": [random.randrange(40)], "_vector": [random.random() for _ in range(3)]}
+            for id in range(40)
+        )
+        collection.embed(vector_field="_vector")
+        collection.delete([3])
+        collection.track([{"user": f"u{id % 7}", "item": id} for id in range(40)])
+        return collection.folder, answers(collection)
+
+
+def damaged_copies(original, folder, pattern, count):
+    random = Random(pattern)
+    for _ in range(count):
+        shutil.rmtree(folder, ignore_errors=True)
+        shutil.copytree(original, folder)
+        path = max(folder.glob(pattern), key=lambda path: path.stat().st_size)
+        path.write_bytes(damaged(random, path.read_bytes()))
+        yield folder
+
+
+@pytest.mark.parametrize("pattern", DERIVED)
+def test_damage_to_a_derived_file_changes_no_answer(original, tmp_path, pattern):
+    for folder in damaged_copies(original[0], tmp_path / "copy", pattern, EFFORT):
+        with dotori.open(folder) as collection:
+            assert answers(collection) == original[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("pagerank.npz", b"keys.npy", b"keyz.npy"),
+        ("pagerank.npz", b"PK\x01\x02-\x03-", b"PK\x01\x02-\x03\xff"),
+    ],
+    ids=["a name", "the version"],
+)
+def test_damage_that_a_zip_file_has_no_checksum_for(original, tmp_path, name, old, new):
+    folder = copy_with(original[0], tmp_path, name, old, new)
+    with dotori.open(folder) as collection:
+        assert answers(collection) == original[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("store.sqlite", b'{"id":"7"', b'{"id"\xff"7"'),
+        ("store.sqlite", b"SQLite format", b"\0" * 13),
+        ("events.sqlite", b"CREATE TABLE events", b"CREATE T\xffBLE events"),
+    ],
+    ids=["a document", "the header", "the schema"],
+)
+def test_damage_to_a_store_is_named(original, tmp_path, name, old, new):
+    folder = copy_with(original[0], tmp_path, name, old, new)
+    damage = pytest.raises(dotori.DotoriError, match=f"{name}.*backup")
+    with damage, dotori.open(folder) as collection:
+        list(collection), list(collection.events())
+
+
+def test_a_row_that_has_lost_a_value_is_named(original, tmp_path):
+    folder = shutil.copytree(original[0], tmp_path / "copy")
+    path, strict, lax = folder / "events.sqlite", b"type INTEGER NOT NULL", b"type INTEGER"
+    replace(path, strict, lax.ljust(len(strict)))
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute("UPDATE events SET type = NULL")
+    replace(path, lax.ljust(len(strict)), strict)
+    with dotori.open(folder) as collection, pytest.raises(dotori.DotoriError, match="backup"):
+        list(collection.events())
+
+
+def copy_with(original, parent, name, old, new):
+    folder = shutil.copytree(original, parent / "copy")
+    replace(folder / name, old, new)
+    return folder
+
+
+def replace(path, old, new):
+    content = path.read_bytes()
+    assert old in content
+    path.write_bytes(content.replace(old, new))
