@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
-from dotori.index.postings.strings import unpack_strings
 from dotori.index.segments.live import LiveSegment
 from dotori.index.segments.segment import Segment
 from dotori.model.documents import LINKS
@@ -44,7 +43,8 @@ def _hashes(segment: Segment) -> tuple[Hashes, Hashes]:
     if segment not in _hashed:
         column = segment.column(LINKS)
         named = map(str, column.values if column else ())
-        _hashed[segment] = _hashed_ids(unpack_strings(segment.ids)), _hashed_ids(named)
+        ids = segment.ids_at(np.arange(segment.row_count))
+        _hashed[segment] = _hashed_ids(ids), _hashed_ids(named)
     return _hashed[segment]
 
 

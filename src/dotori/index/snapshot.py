@@ -6,10 +6,11 @@ from functools import cached_property, lru_cache, partial
 import numpy as np
 from numpy.typing import NDArray
 
+from dotori.index.bitsets import as_mask
 from dotori.index.links import resolved_links
 from dotori.index.manifest import Manifest
 from dotori.index.matching.formulas import field_tables
-from dotori.index.matching.handles import located
+from dotori.index.matching.handles import identify
 from dotori.index.matching.matcher import Matcher
 from dotori.index.matching.matches import IndexMatches
 from dotori.index.matching.sorting import extreme_values
@@ -60,7 +61,12 @@ class IndexSnapshot:
         if filter is None:
             return self._rows.keys
         matchers = map(Matcher, self.parts, self._field_tables(scoring))
-        return self._rows.keys[self._rows.by_key((m.passes(filter) for m in matchers), np.bool_)]
+        return self._rows.keys[
+            self._rows.by_key(
+                (as_mask(m.passes(filter, m.part.rows), m.segment.row_count) for m in matchers),
+                np.bool_,
+            )
+        ]
 
     def allowed(self, condition: Condition | None, scoring: Scoring = UNSCORED) -> Allowed:
         return Allowed.of(self.keys_passing(condition, scoring))
@@ -76,12 +82,7 @@ class IndexSnapshot:
         return self._rows.candidates(keys, scores)
 
     def identify(self, candidates: Candidates) -> tuple[list[str], list[int]]:
-        ids, sequences = [], []
-        for place, row in located(candidates):
-            id, sequence = self._segments[place].identify(row)
-            ids.append(id)
-            sequences.append(sequence)
-        return ids, sequences
+        return identify(self._segments, candidates)
 
     def values(self, candidates: Candidates, field: str) -> list[Scalar | None]:
         return extreme_values(self._segments, candidates, field, greatest=False)

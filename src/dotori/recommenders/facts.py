@@ -28,7 +28,8 @@ def _age(evidence: Evidence) -> Scores:
     """Of the item's first event."""
     ages = np.zeros(evidence.size, np.float32)
     np.maximum.at(ages, *evidence.votes)
-    return np.log(ages + 0.01, out=ages)
+    np.log(ages + 0.01, out=ages)
+    return ages
 
 
 def _regulars(evidence: Evidence) -> Scores:

@@ -9,10 +9,14 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
+from dotori.index.bitsets import Bits, from_mask, from_rows
 from dotori.model.documents import Scalar
 from dotori.model.values import as_number, as_time, in_sort_order, sort_key
 
 MISSING = -1
+
+# Comparing all the codes with one range is this many times as fast as looking each of them up.
+_FEW_RANGES = 16
 
 
 class ColumnArrays(NamedTuple):
@@ -103,17 +107,23 @@ class Column:
             self._leading_codes[descending] = codes
         return self._leading_codes[descending]
 
-    def rows_with_any(self) -> NDArray[np.bool_]:
+    def rows_with_any(self) -> Bits:
         return self.rows_with(np.ones(int(self.codes.max(initial=0)) + 1, np.bool_))
 
-    def rows_with(self, passing_codes: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        """For each row, whether any of its values passes."""
-        passing: NDArray[np.bool_] = passing_codes.take(self.codes)
+    def rows_with(self, passing_codes: NDArray[np.bool_]) -> Bits:
+        """The rows of which any value passes."""
+        padded = np.concatenate([[False], passing_codes, [False]])
+        edges = (padded[1:] != padded[:-1]).nonzero()[0]
+        if len(edges) > 2 * _FEW_RANGES:
+            passing = passing_codes.take(self.codes)
+        else:
+            passing = np.zeros(len(self.codes), np.bool_)
+            for first, end in edges.reshape(-1, 2).tolist():
+                # Codes are unsigned, so those below the range wrap round to beyond it.
+                passing |= self.codes - first < end - first
         if self.is_single_valued:
-            return passing
-        found = np.zeros(self.row_count, np.bool_)
-        found[self.rows[passing]] = True
-        return found
+            return from_mask(passing)
+        return from_rows(self.rows[passing], self.row_count)
 
     def greatest_by_row(self, by_code: NDArray[np.float64]) -> NDArray[np.float64]:
         found = np.full(self.row_count, np.nan)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from dotori.index.bitsets import Bits
 from dotori.index.columns.builder import as_stored
 from dotori.index.columns.column import Column
 from dotori.model.conditions import Exists, OneOf, Range
@@ -28,7 +29,7 @@ _COMPARE: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
-def passing_rows(column: Column, test: OneOf | Range | Exists) -> NDArray[np.bool_]:
+def passing_rows(column: Column, test: OneOf | Range | Exists) -> Bits:
     match test:
         case OneOf(values=values):
             return column.rows_with(_equal_to_any(column, values))

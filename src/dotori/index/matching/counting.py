@@ -6,19 +6,20 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from dotori.index.bitsets import Bits, as_mask, as_rows, size_of
 from dotori.index.columns.column import MISSING, Column
 from dotori.index.segments.segment import Segment
 from dotori.model.documents import Scalar
 from dotori.model.values import group_key
 
-Matched = Sequence[tuple[Segment, NDArray[np.bool_]]]
+Matched = Sequence[tuple[Segment, Bits]]
 Bucketing = Callable[[Column, NDArray[np.int64]], NDArray[np.int64]]
 """Gives the bucket of each of some codes, or MISSING."""
 
 
 def total(matched: Matched, group_by: str | None) -> int:
     if group_by is None:
-        return sum(int(np.count_nonzero(mask)) for _, mask in matched)
+        return sum(size_of(rows) for _, rows in matched)
     return _number_units(matched, group_by)[1]
 
 
@@ -65,10 +66,14 @@ def _count(
     repeats = group_by is not None or any(column and column.has_lists for column in columns)
     units = _number_units(matched, group_by)[0] if repeats else []
     found, weights = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
-    for place, (column, (_, mask)) in enumerate(zip(columns, matched, strict=True)):
+    for place, (column, (_, rows)) in enumerate(zip(columns, matched, strict=True)):
         if column is None:
             continue
-        kept = mask if column.is_single_valued else mask[column.rows]
+        kept = (
+            as_rows(rows)
+            if column.is_single_valued
+            else as_mask(rows, column.row_count)[column.rows]
+        )
         codes = column.codes[kept]
         sizes = np.bincount(codes)
         used = np.flatnonzero(sizes)
@@ -88,7 +93,8 @@ def _number_units(matched: Matched, group_by: str | None) -> tuple[list[NDArray[
     """Number the matching rows so that a group shares a number. Also counts the numbers."""
     groups: dict[object, int] = {}
     numbered = []
-    for segment, mask in matched:
+    masks = [as_mask(rows, segment.row_count) for segment, rows in matched]
+    for (segment, _), mask in zip(matched, masks, strict=True):
         units = np.full(segment.row_count, MISSING)
         if group_by is not None and (column := segment.column(group_by)):
             codes = column.leading_codes(descending=False)
@@ -98,7 +104,7 @@ def _number_units(matched: Matched, group_by: str | None) -> tuple[list[NDArray[
             units[grouped] = np.array([groups.setdefault(k, len(groups)) for k in keys])[places]
         numbered.append(units)
     taken = len(groups)
-    for units, (_, mask) in zip(numbered, matched, strict=True):
+    for units, mask in zip(numbered, masks, strict=True):
         alone = np.flatnonzero(mask & (units == MISSING))
         units[alone] = taken + np.arange(len(alone))
         taken += len(alone)

@@ -6,17 +6,16 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from dotori.index.bitsets import Bits, RowList, from_rows, size_of
 from dotori.index.columns.predicates import passing_rows
 from dotori.index.matching.formulas import FieldTable
 from dotori.index.postings.dictionary import UNCOUNTED, Lookup, lookup_for, open_cursors
-from dotori.index.postings.layout import MAX_ROW, POSITION_BITS, Records
-from dotori.index.postings.reader import occurrences_in, rows_among, rows_in
+from dotori.index.postings.layout import Records
+from dotori.index.postings.phrases import Slots, keep_in_place
+from dotori.index.postings.reader import occurrences_in, rows_holding
 from dotori.index.postings.writer import Run
 from dotori.index.segments.live import LiveSegment
 from dotori.model.conditions import And, Condition, Keys, Not, Or, Phrase, Terms
-
-Mask = NDArray[np.bool_]
-RowList = NDArray[np.int64]
 
 _REMEMBERED_COUNTS = 100_000
 
@@ -48,44 +47,42 @@ class Matcher:
             counts = list(map(self._live_count, clauses, counts))
         return cursors, counts
 
-    def passes(self, condition: Condition, within: RowList | None = None) -> Mask:
-        """A new mask over the ascending rows `within`, or over all. Deleted rows may pass."""
-        size = self.segment.row_count if within is None else len(within)
+    def open_phrase(self, phrase: Phrase) -> Slots:
+        slots, offsets = zip(*phrase.slots, strict=True)
+        cursors, _ = self._look_up(lookup_for(slots), self._searched(slots[0].field))
+        return Slots(cursors, np.array(offsets, np.int64))
+
+    def passes(self, condition: Condition, within: Bits) -> Bits:
+        """Those of some rows that meet a condition. Neither set may be changed afterwards."""
         match condition:
-            case _ if size == 0:
-                return np.zeros(0, np.bool_)
             case Terms():
-                cursors, _ = self._open(condition)
-                if within is None:
-                    return rows_in(self.segment.postings, cursors, size)
-                return rows_among(self.segment.postings, cursors, within)
-            case Phrase():
-                found = self.passes(And(tuple(terms for terms, _ in condition.slots)), within)
-                places = np.flatnonzero(found)
-                found[places] = self._in_order(condition, _rows_at(places, within))
+                return rows_holding(self.segment.postings, self._open(condition)[0], within)
+            case Phrase(slots):
+                found = self.passes(And(tuple(terms for terms, _ in slots)), within)
+                keep_in_place(self.segment.postings, self.open_phrase(condition), found)
                 return found
             case And(parts):
-                return self._all(sorted(parts, key=self.estimate), within, size)
+                # From the shortest list, so that the longer ones are asked about few rows.
+                for part in sorted(parts, key=self.estimate):
+                    within = self.passes(part, within)
+                return within
             case Or(parts):
-                return self._any(parts, within, size)
+                return self._any(parts, within)
             case Not(part):
-                return ~self.passes(part, within)
+                return within ^ self.passes(part, within)
             case Keys(keys):
-                found = np.zeros(self.segment.row_count, np.bool_)
-                found[self.segment.rows_of(np.fromiter(keys, np.int64, len(keys)))] = True
-                return found if within is None else found[within]
+                rows = self.segment.rows_of(np.fromiter(keys, np.int64, len(keys)))
+                return within & from_rows(rows, self.segment.row_count)
         if (column := self.segment.column(condition.field)) is None:
-            return np.zeros(size, np.bool_)
-        return passing_rows(column, condition)[slice(None) if within is None else within]
+            return np.zeros_like(within)
+        return within & passing_rows(column, condition)
 
     def estimate(self, condition: Condition) -> float:
         """About how many rows a condition leaves, or infinity if its lists cannot say."""
         match condition:
             case Terms():
                 cursors, count = self._open(condition)
-                if count != UNCOUNTED:
-                    return count
-                return float(64 * (cursors["end_block"] - cursors["first_block"]).sum())
+                return int(cursors["count"].sum()) if count == UNCOUNTED else count
             case Phrase(slots):
                 return min(self.estimate(terms) for terms, _ in slots)
             case Keys(keys):
@@ -98,50 +95,38 @@ class Matcher:
 
     def occurrences(self, cursors: Records, rows: RowList, pooled: bool) -> Run:
         """By clause, and ascending in each. A clause that pools several terms needs sorting."""
-        run = occurrences_in(self.segment.postings, cursors, rows)
+        run = occurrences_in(
+            self.segment.postings, cursors, from_rows(rows, self.segment.row_count)
+        )
         if not pooled:
             return run
         order = np.lexsort((run.occurrences, run.terms))
         return Run(run.terms[order], run.occurrences[order])
 
-    def _all(self, parts: Sequence[Condition], within: RowList | None, size: int) -> Mask:
-        """Start from the shortest list, and ask each next one only about the rows still left."""
-        found = self.passes(parts[0], within) if parts else np.ones(size, np.bool_)
-        for part in parts[1:]:
-            places = np.flatnonzero(found)
-            found[places] = self.passes(part, _rows_at(places, within))
-        return found
-
-    def _any(self, parts: Sequence[Condition], within: RowList | None, size: int) -> Mask:
-        found = np.zeros(size, np.bool_)
+    def _any(self, parts: Sequence[Condition], within: Bits) -> Bits:
+        """Plain terms go first and together. The other parts are asked only about what is left."""
+        plain = [part for part in parts if isinstance(part, Terms) and part.field is None]
+        terms = Terms(tuple(term for part in plain for term in part.terms))
+        left = within ^ self.passes(terms, within) if plain else within
         for part in parts:
-            if within is None:
-                found |= self.passes(part)
-            elif len(places := np.flatnonzero(~found)):
-                found[places] = self.passes(part, within[places])
-        return found
-
-    def _in_order(self, phrase: Phrase, rows: RowList) -> Mask:
-        """For rows that hold all of a phrase's terms, whether they hold them in place."""
-        last = max(offset for _, offset in phrase.slots)
-        ends, left = None, rows
-        for terms, offset in sorted(phrase.slots, key=lambda slot: self.estimate(slot[0])):
-            run = self.occurrences(self._open(terms)[0], left, len(terms.terms) > 1)
-            shifted = run.occurrences + (last - offset)
-            ends = shifted if ends is None else ends[_is_among(ends, shifted)]
-            left = _distinct(ends >> POSITION_BITS & MAX_ROW)
-        return _is_among(rows, left)
+            if not (isinstance(part, Terms) and part.field is None) and size_of(left):
+                left = left ^ self.passes(part, left)
+        return within ^ left
 
     def _open(self, terms: Terms) -> tuple[Records, int]:
         if terms not in self._opened:
-            searched = self.table.searched
-            if terms.field is not None:
-                searched = np.arange(len(searched)) == self.segment.field_numbers.get(terms.field)
-            cursors, (count,) = self._look_up(lookup_for([terms]), searched)
+            cursors, (count,) = self._look_up(lookup_for([terms]), self._searched(terms.field))
             self._opened[terms] = cursors, count
         return self._opened[terms]
 
-    def _look_up(self, lookup: Lookup, searched: Mask) -> tuple[Records, list[int]]:
+    def _searched(self, field: str | None) -> NDArray[np.bool_]:
+        if field is None:
+            return self.table.searched
+        return np.asarray(
+            np.arange(len(self.table.searched)) == self.segment.field_numbers.get(field)
+        )
+
+    def _look_up(self, lookup: Lookup, searched: NDArray[np.bool_]) -> tuple[Records, list[int]]:
         counts = np.empty(len(lookup.sizes), np.int64)
         segment = self.segment
         cursors = open_cursors(segment.dictionary, segment.postings, lookup, searched, counts)
@@ -156,26 +141,7 @@ class Matcher:
             return count
         counted, key = self.part.counted, (terms, self.table.searched.tobytes())
         if (known := counted.get(key)) is None:
-            found = self.passes(terms)
-            if self.part.live is not None:
-                found &= self.part.live
             if len(counted) >= _REMEMBERED_COUNTS:
                 counted.clear()
-            known = counted[key] = int(np.count_nonzero(found))
+            known = counted[key] = size_of(self.passes(terms, self.part.rows))
         return known
-
-
-def _rows_at(places: RowList, within: RowList | None) -> RowList:
-    return places if within is None else within[places]
-
-
-def _is_among(values: RowList, ascending: RowList) -> Mask:
-    if len(ascending) == 0:
-        return np.zeros(len(values), np.bool_)
-    found: Mask = ascending.take(np.searchsorted(ascending, values), mode="clip") == values
-    return found
-
-
-def _distinct(values: RowList) -> RowList:
-    ascending = np.sort(values)
-    return ascending[np.diff(ascending, prepend=-1) > 0]

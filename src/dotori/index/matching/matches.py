@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
+from dotori.index.bitsets import Bits, are_in, as_rows, from_rows, size_of
 from dotori.index.matching import counting, sorting
 from dotori.index.matching.explain import WeightedClause, explain_row
 from dotori.index.matching.fields import field_counts
 from dotori.index.matching.handles import by_segment, located
-from dotori.index.matching.matcher import Mask, Matcher
+from dotori.index.matching.matcher import Matcher
 from dotori.index.matching.ranker import BoostsOf, Ranker
 from dotori.index.postings.closeness import count_close
-from dotori.model.conditions import And, Condition, Not, Or, Terms, any_of
+from dotori.model.conditions import And, Condition, Not, Or, Phrase, Terms, any_of
 from dotori.model.documents import Scalar
 from dotori.model.explanation import Explanation
 from dotori.model.lazy import lazy
@@ -30,21 +32,25 @@ class IndexMatches:
         self._matchers = matchers
         self._retrieval = retrieval
         self._ranker = Ranker(matchers, retrieval, boosts)
-        self._allowed = [self._allowed_rows(matcher) for matcher in matchers]
+        self._allowed = [matcher.part.rows for matcher in matchers]
+        if retrieval.filter is not None:
+            self._allowed = self._passing(retrieval.filter)
 
     def top(self, count: int, sort: Sequence[SortField] = ()) -> Candidates:
         if sort:
             return self._top_sorted(count, sort)
         condition = self._retrieval.condition
-        if condition is None and not self._filter_is_narrow():
+        if condition is None:
             return self.leaders(count)
-        if condition is not None and self._is_broad(condition):
+        if demands := self._as_demands(condition):
+            return self._ranker.best_holding(count, self._allowed, *demands)
+        if self._is_broad(condition):
             # The best scores nearly always meet such a condition, so checking them is enough.
             best = self.leaders(count + count // 4 + 2)
             passing = best.take(self.passing(condition, best)).take(slice(count))
             if len(passing.keys) == count and passing.scores[-1] > 0:
                 return passing
-        rows = {place: np.flatnonzero(mask) for place, (_, mask) in enumerate(self._matched)}
+        rows = {place: rows for place, (_, rows) in enumerate(self._matched)}
         return self._ranker.best_among(count, rows)
 
     def count(self, group_by: str | None = None) -> int:
@@ -67,20 +73,22 @@ class IndexMatches:
         for matcher, allowed in zip(self._matchers, self._allowed, strict=True):
             if matcher.estimate(condition) == 0:
                 continue
-            if allowed is None and isinstance(condition, Terms):
-                return True
-            found = matcher.passes(condition)
-            if (found if allowed is None else found & allowed).any():
+            is_whole = allowed is matcher.part.rows and not matcher.part.deletions
+            if (is_whole and isinstance(condition, Terms)) or size_of(
+                matcher.passes(condition, allowed)
+            ):
                 return True
         return False
 
     def leaders(self, count: int) -> Candidates:
-        return self._ranker.best_holding_a_clause(count, self._allowed)
+        return self._ranker.best_holding(count, self._allowed)
 
-    def passing(self, condition: Condition, candidates: Candidates) -> Mask:
+    def passing(self, condition: Condition, candidates: Candidates) -> NDArray[np.bool_]:
         passing = np.zeros(len(candidates.keys), np.bool_)
         for place, rows, indexes in by_segment(candidates):
-            passing[indexes] = self._matchers[place].passes(condition, rows)
+            matcher = self._matchers[place]
+            found = matcher.passes(condition, from_rows(rows, matcher.segment.row_count))
+            passing[indexes] = are_in(found, rows)
         return passing
 
     def closeness(self, pairs: Sequence[Pair], candidates: Candidates, reach: int) -> Closeness:
@@ -111,45 +119,41 @@ class IndexMatches:
     @lazy
     def _matched(self) -> counting.Matched:
         condition = self._retrieval.condition or any_of(self._ranker.clauses)
-        narrow = self._filter_is_narrow()
-        matched = []
-        for matcher, allowed in zip(self._matchers, self._allowed, strict=True):
-            if allowed is None:
-                mask = matcher.passes(condition)
-            elif narrow:
-                mask = allowed.copy()
-                mask[allowed] = matcher.passes(condition, np.flatnonzero(allowed))
+        segments = (matcher.segment for matcher in self._matchers)
+        return list(zip(segments, self._passing(condition), strict=True))
+
+    def _passing(self, condition: Condition) -> list[Bits]:
+        allowed = zip(self._matchers, self._allowed, strict=True)
+        return [matcher.passes(condition, rows) for matcher, rows in allowed]
+
+    def _as_demands(self, condition: Condition) -> tuple[set[Terms], Phrase | None] | None:
+        """If a condition only asks for some of the clauses and one phrase of them: those."""
+        required: set[Terms] = set()
+        phrase = None
+        for part in condition.parts if isinstance(condition, And) else (condition,):
+            if isinstance(part, Terms):
+                required.add(part)
+            elif isinstance(part, Phrase) and phrase is None:
+                required.update(terms for terms, _ in part.slots)
+                phrase = part
             else:
-                mask = matcher.passes(condition) & allowed
-            matched.append((matcher.segment, mask))
-        return matched
-
-    def _allowed_rows(self, matcher: Matcher) -> Mask | None:
-        live = matcher.part.live
-        if self._retrieval.filter is None:
-            return live
-        passing = matcher.passes(self._retrieval.filter)
-        return passing if live is None else passing & live
-
-    def _filter_is_narrow(self) -> bool:
-        if self._retrieval.filter is None:
-            return False
-        return sum(int(np.count_nonzero(m)) for m in self._allowed if m is not None) <= FEW_MATCHES
+                return None
+        are_scored = required and required <= self._retrieval.clauses.keys()
+        return (required, phrase) if are_scored else None
 
     def _is_broad(self, condition: Condition) -> bool:
         """Whether a condition asks for little more than any one of several frequent words."""
         if isinstance(condition, And):
             required = [part for part in condition.parts if not isinstance(part, Not)]
             return len(required) == 1 and self._is_broad(required[0])
-        if not isinstance(condition, Or | Terms) or self._filter_is_narrow():
-            return False
-        return sum(matcher.estimate(condition) for matcher in self._matchers) > FEW_MATCHES
+        return isinstance(condition, Or | Terms) and sum(self._ranker.matching) > FEW_MATCHES
 
     def _top_sorted(self, count: int, sort: Sequence[SortField]) -> Candidates:
         found = [self._ranker.best_among(1, {})]
-        for place, (segment, mask) in enumerate(self._matched):
-            for rows in sorting.contenders(segment, np.flatnonzero(mask), sort, count):
-                found.append(self._ranker.best_among(count, {place: rows}))
+        for place, (segment, matched) in enumerate(self._matched):
+            for rows in sorting.contenders(segment, as_rows(matched), sort, count):
+                given = {place: from_rows(rows, segment.row_count)}
+                found.append(self._ranker.best_among(count, given))
         together = Candidates._make(map(np.concatenate, zip(*found, strict=True)))
         segments = [matcher.segment for matcher in self._matchers]
         return sorting.in_order(segments, together, sort).take(slice(count))

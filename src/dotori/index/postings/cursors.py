@@ -1,20 +1,22 @@
-"""A cursor walks one list. It only moves forward, and decodes no more than it passes."""
+"""A cursor walks the rows of one list. It only moves forward, and decodes little that it passes."""
+
+import threading
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dotori.index.bitsets import Bits, holds, next_row
 from dotori.index.postings.layout import (
-    BITMAP,
+    BLOCK_POSTINGS,
+    MAX_ROW,
     READ_BITS,
     Postings,
     Record,
     read_bits,
 )
 from dotori.native import helper
-from dotori.native.bits import count_ones, trailing_zeros
-
-END = 2**31 - 1
-"""The row of a cursor that has passed its last posting."""
+from dotori.native.bits import count_ones, load_word, trailing_zeros
 
 CURSOR = np.dtype(
     [
@@ -22,149 +24,194 @@ CURSOR = np.dtype(
         for name in (
             "clause",
             "field",
-            "first_block",
-            "end_block",
-            "block",
-            "index",  # of the current posting in its block
-            "row",
-            "rows_bit",  # where the block's rows start; in a bitmap, where row 0 would be
-            "frequencies_bit",
-            "window_block",  # the first block that reaches the window being scored
             "is_rival",  # only the best of a clause's rivals counts
+            "count",
+            "shape",
+            "low_width",
+            "stride",
+            "highs",  # this and the next two are offsets in the data
+            "lows",
+            "payload",
+            "index",  # of the current posting
+            "row",  # the segment's row count or more, once past the last posting
+            "passed",  # the posting whose positions were last looked for
+            "repeats",  # how many occurrences beyond their first its block's earlier postings have
         )
     ]
-    + [("share", "f8")],
+    + [("share", "f8"), ("most", "f8")],  # `most` bounds what the list adds to a score
     align=True,
 )
+
+# One seek takes about as long as decoding this many postings, or scanning this many rows of a set.
+_SEEK_POSTINGS = 16
+_SEEK_ROWS = 2_048
+
+
+class Hits(NamedTuple):
+    """Some postings of one list, ascending."""
+
+    rows: NDArray[np.uint32]
+    indexes: NDArray[np.uint32]
+
+
+class _Memory(threading.local):
+    def __init__(self) -> None:
+        self.hits = Hits._make(np.empty((2, MAX_ROW + 1), np.uint32))
+
+
+memory = _Memory()
 
 
 @helper
 def rewind(cursor: Record) -> None:
-    cursor.block = cursor.first_block - 1
-    cursor.window_block = cursor.first_block
-    cursor.row = -1
+    cursor.row = cursor.index = cursor.passed = -1
+
+
+@helper
+def has_blocks(cursor: Record) -> bool:
+    return bool(cursor.count > BLOCK_POSTINGS)
+
+
+@helper
+def block_of(postings: Postings, cursor: Record, index: int) -> Record:
+    return postings.blocks[np.uint64(cursor.shape + index // BLOCK_POSTINGS)]
 
 
 @helper
 def seek(postings: Postings, cursor: Record, target: int) -> int:
-    """Move to the first posting at or after the target row, and return its row."""
-    if cursor.row >= target:
-        return int(cursor.row)
-    if cursor.row < 0 or postings.blocks[cursor.block]["last_row"] < target:
-        number = max(cursor.block + 1, cursor.window_block)
-        while number < cursor.end_block and postings.blocks[number]["last_row"] < target:
-            number += 1
-        if number == cursor.end_block:
-            cursor.row = END
-            return END
-        _enter(postings, cursor, number)
-    width = postings.blocks[cursor.block]["row_width"]
-    if width == BITMAP:
-        _seek_in_bitmap(postings.data, cursor, target)
-    else:
-        _seek_in_gaps(postings.data, cursor, target, width)
+    """Move to the first posting at or after the target, and return its row."""
+    if cursor.row < target:
+        row, index = cursor.row + 1, cursor.index + 1
+        while has_blocks(cursor) and index < cursor.count:
+            last_row = block_of(postings, cursor, index).last_row
+            if last_row >= target:
+                break
+            row, index = last_row + 1, min((index | BLOCK_POSTINGS - 1) + 1, cursor.count)
+        if cursor.stride:
+            _scan_codes(postings.data, cursor, row, index, target)
+        else:
+            _scan_bitmap(postings.data, cursor, row, index, target)
     return int(cursor.row)
 
 
 @helper
-def frequency(postings: Postings, cursor: Record, index: int) -> int:
-    """The frequency of a posting of the cursor's block."""
-    width = postings.blocks[cursor.block]["frequency_width"]
-    return read_bits(postings.data, cursor.frequencies_bit + index * width, width) + 1
+def find(
+    postings: Postings, cursor: Record, wanted: Bits, share: float, start: int, end: int, hits: Hits
+) -> int:
+    """List the postings from `start` to `end` whose rows are wanted, and count them.
 
-
-@helper
-def read_rows(postings: Postings, cursor: Record, end: int, rows: NDArray[np.int64]) -> int:
-    """Copy the rows below `end`, from the current posting to the end of its block at most.
-
-    The cursor stays on the last one copied. Returns how many there were.
+    `share` is about how many of those rows are wanted. If it is 1, `wanted` may go unread.
     """
-    block: Record = postings.blocks[cursor.block]
-    row, count, remaining = cursor.row, 1, block.count - cursor.index
-    rows[0] = row
-    if block.row_width == BITMAP:
-        stop = min(end, block.last_row + 1)
-        for start in range(row + 1, stop, READ_BITS):
-            word = read_bits(postings.data, cursor.rows_bit + start, min(READ_BITS, stop - start))
-            while word:
-                rows[np.uint64(count)] = start + trailing_zeros(word)
-                count += 1
-                word &= word - 1
-    else:
-        width = block.row_width
-        bit = cursor.rows_bit + cursor.index * width
-        while count < remaining:
-            bit += width
-            row += read_bits(postings.data, bit, width) + 1
-            if row >= end:
-                break
-            rows[np.uint64(count)] = row
-            count += 1
-    cursor.row = rows[count - 1]
-    cursor.index += count - 1
-    return count
+    density = cursor.count / postings.row_count
+    worth = density / _SEEK_POSTINGS - 1 / _SEEK_ROWS
+    if share < (worth if cursor.stride else 1 / _SEEK_ROWS):
+        return _leapfrog(postings, cursor, wanted, start, end, hits)
+    if seek(postings, cursor, start) >= end:
+        return 0
+    if share < 1 and not cursor.stride:
+        return _intersect_bitmap(postings.data, cursor, wanted, end, hits)
+    count = _decode(postings.data, cursor, end, hits)
+    return _keep_wanted(wanted, hits, count) if share < 1 else count
 
 
 @helper
-def next_shared(postings: Postings, cursor: Record, rows: NDArray[np.int64], index: int) -> int:
-    """Leapfrog to the first of `rows[index:]` that the list holds. Returns its index."""
-    count = len(rows)
-    while index < count:
-        row = seek(postings, cursor, rows[index])
-        if row == rows[index]:
-            return index
-        index += 1
-        if index < count and rows[index] < row:
-            index = _first_at_least(rows, index, count, row)
-    return count
-
-
-@helper
-def _first_at_least(rows: NDArray[np.int64], low: int, count: int, row: int) -> int:
-    # Rows are distinct, so the answer is at most this far. If none is missing, it is right there.
-    high = min(count, low + row - rows[low])
-    if rows[high - 1] < row:
-        return high
-    while low < high:
-        middle = (low + high) >> 1
-        if rows[middle] < row:
-            low = middle + 1
-        else:
-            high = middle
-    return low
-
-
-@helper
-def _enter(postings: Postings, cursor: Record, number: int) -> None:
-    """Stand just before a block's first posting."""
-    block: Record = postings.blocks[number]
-    before = postings.blocks[number - 1]["last_row"] if number > cursor.first_block else -1
-    start = 8 * block.offset
-    if block.row_width == BITMAP:
-        cursor.rows_bit, size = start - (before + 1), block.last_row - before
-    else:
-        cursor.rows_bit, size = start, np.int64(block.count) * block.row_width
-    cursor.frequencies_bit = start + ((size + 7) & ~7)
-    cursor.block, cursor.index, cursor.row = number, -1, before
-
-
-@helper
-def _seek_in_gaps(data: NDArray[np.uint8], cursor: Record, target: int, width: int) -> None:
-    row, index = cursor.row, cursor.index
-    bit = cursor.rows_bit + index * width
-    while row < target:
-        index, bit = index + 1, bit + width
-        row += read_bits(data, bit, width) + 1
+def _scan_codes(data: NDArray[np.uint8], cursor: Record, row: int, index: int, target: int) -> None:
+    """Before a posting's high bit there are `index` ones, and as many zeros as its high part."""
+    width, highs = cursor.low_width, 8 * cursor.highs
+    bit = (row >> width) + index
+    for step in (READ_BITS, 8):
+        ones = count_ones(read_bits(data, highs + bit, step))
+        while bit + step - index - ones < target >> width:
+            bit, index = bit + step, index + ones
+            ones = count_ones(read_bits(data, highs + bit, step))
+    while True:
+        bit = _next_one(data, highs + bit) - highs
+        row = (bit - index) << width | read_bits(data, 8 * cursor.lows + index * width, width)
+        if row >= target:
+            break
+        bit, index = bit + 1, index + 1
     cursor.row, cursor.index = row, index
 
 
 @helper
-def _seek_in_bitmap(data: NDArray[np.uint8], cursor: Record, target: int) -> None:
-    index = cursor.index + 1
-    for row in range(cursor.row + 1, target, READ_BITS):
-        index += count_ones(read_bits(data, cursor.rows_bit + row, min(READ_BITS, target - row)))
-    word = read_bits(data, cursor.rows_bit + target, READ_BITS)
+def _scan_bitmap(
+    data: NDArray[np.uint8], cursor: Record, row: int, index: int, target: int
+) -> None:
+    highs = 8 * cursor.highs
+    while row < target:
+        index += count_ones(read_bits(data, highs + row, min(READ_BITS, target - row)))
+        row += READ_BITS
+    cursor.row, cursor.index = _next_one(data, highs + target) - highs, index
+
+
+@helper
+def _next_one(data: NDArray[np.uint8], bit: int) -> int:
+    word = read_bits(data, bit, READ_BITS)
     while word == 0:
-        target += READ_BITS
-        word = read_bits(data, cursor.rows_bit + target, READ_BITS)
-    cursor.row, cursor.index = target + trailing_zeros(word), index
+        bit += READ_BITS
+        word = read_bits(data, bit, READ_BITS)
+    return int(bit + trailing_zeros(word))
+
+
+@helper
+def _decode(data: NDArray[np.uint8], cursor: Record, end: int, hits: Hits) -> int:
+    """Every posting from the current one. The cursor stops on the first that is not below `end`."""
+    width, stride, first = cursor.low_width, cursor.stride, cursor.index
+    high = cursor.row >> width
+    high_bit, low_bit = 8 * cursor.highs + high + stride * first, 8 * cursor.lows + first * width
+    count = 0
+    while True:
+        word = read_bits(data, high_bit, READ_BITS)
+        while word:
+            row = (high + trailing_zeros(word)) << width | read_bits(data, low_bit, width)
+            if row >= end:
+                cursor.row, cursor.index = row, first + count
+                return count
+            hits.rows[np.uint64(count)], hits.indexes[np.uint64(count)] = row, first + count
+            count, high, low_bit = count + 1, high - stride, low_bit + width
+            word &= word - 1
+        high, high_bit = high + READ_BITS, high_bit + READ_BITS
+
+
+@helper
+def _keep_wanted(wanted: Bits, hits: Hits, count: int) -> int:
+    kept, first = 0, hits.indexes[0]
+    for place in range(count):
+        row = hits.rows[np.uint64(place)]
+        hits.rows[np.uint64(kept)], hits.indexes[np.uint64(kept)] = row, first + place
+        kept += holds(wanted, row)
+    return kept
+
+
+@helper
+def _intersect_bitmap(
+    data: NDArray[np.uint8], cursor: Record, wanted: Bits, end: int, hits: Hits
+) -> int:
+    bitmap, index, count = cursor.highs, cursor.index, 0
+    ahead = -1 << (cursor.row & 63)
+    for first in range(cursor.row & ~63, end, 64):
+        word, ahead = load_word(data, bitmap + (first >> 3)) & ahead, -1
+        shared = word & load_word(wanted, first >> 3)
+        while shared:
+            hits.rows[np.uint64(count)] = first + trailing_zeros(shared)
+            hits.indexes[np.uint64(count)] = index + count_ones(word & ~shared & shared - 1)
+            count += 1
+            shared &= shared - 1
+        index += count_ones(word)
+    while count and hits.rows[count - 1] >= end:
+        count -= 1
+    return count
+
+
+@helper
+def _leapfrog(
+    postings: Postings, cursor: Record, wanted: Bits, start: int, end: int, hits: Hits
+) -> int:
+    count, row = 0, next_row(wanted, start, end)
+    while row < end:
+        may_hold = cursor.stride or read_bits(postings.data, 8 * cursor.highs + row, 1)
+        if may_hold and seek(postings, cursor, row) == row:
+            hits.rows[np.uint64(count)], hits.indexes[np.uint64(count)] = row, cursor.index
+            count += 1
+        row = next_row(wanted, max(row + 1, cursor.row), end)
+    return count

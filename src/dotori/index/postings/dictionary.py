@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dotori.index.postings.cursors import CURSOR
-from dotori.index.postings.layout import Postings, Record, Records
-from dotori.index.postings.strings import SEPARATOR, Strings, find, joined
+from dotori.index.postings.layout import Postings, Record, Records, bytes_for, row_coding
+from dotori.index.postings.prefixed import Prefixed, find_prefixed
+from dotori.index.postings.strings import SEPARATOR, joined
 from dotori.model.conditions import Terms
-from dotori.native import kernel
+from dotori.native import helper, kernel
 
 UNCOUNTED = -1
 
@@ -40,7 +41,7 @@ def lookup_for(clauses: Sequence[Terms]) -> Lookup:
 
 
 def open_cursors(
-    dictionary: Strings,
+    dictionary: Prefixed,
     postings: Postings,
     lookup: Lookup,
     searched: NDArray[np.bool_],
@@ -61,18 +62,14 @@ def open_cursors(
 
 def cursors_on_field(postings: Postings, field: int) -> Records:
     """A cursor on every list of a field. Each has its term's number as its clause."""
-    lists = np.flatnonzero(postings.lists["field"][:-1] == field)
-    cursors = np.zeros(len(lists), CURSOR)
-    cursors["clause"] = np.searchsorted(postings.terms["first_list"], lists, side="right") - 1
-    cursors["field"] = field
-    cursors["first_block"] = postings.lists["first_block"][lists]
-    cursors["end_block"] = postings.lists["first_block"][lists + 1]
+    cursors = np.zeros(_open_field(postings, field, np.empty(0, CURSOR)), CURSOR)
+    _open_field(postings, field, cursors)
     return cursors
 
 
 @kernel
 def _open(
-    dictionary: Strings,
+    dictionary: Prefixed,
     postings: Postings,
     lookup: Lookup,
     searched: NDArray[np.bool_],
@@ -85,7 +82,7 @@ def _open(
     for clause, size in enumerate(lookup.sizes):
         documents[clause] = 0
         for _ in range(size):
-            term = find(dictionary, lookup.text, start)
+            term = find_prefixed(dictionary, lookup.text, start)
             while lookup.text[start] != SEPARATOR:
                 start += 1
             start, place = start + 1, place + 1
@@ -93,17 +90,55 @@ def _open(
                 continue
             entry: Record = postings.terms[term]
             documents[clause] = entry.documents if documents[clause] == 0 else UNCOUNTED
-            for number in range(entry.first_list, postings.terms[term + 1]["first_list"]):
-                field = postings.lists[number]["field"]
+            offset = int(entry.offset)
+            while offset < postings.terms[term + 1]["offset"]:
+                field, end = _field_and_end(postings.data, offset)
                 if not searched[field]:
                     documents[clause] = UNCOUNTED
-                    continue
-                if count < len(cursors):
+                elif count < len(cursors):
                     cursor: Record = cursors[count]
-                    cursor.clause, cursor.field = clause, field
+                    _point(postings, cursor, clause, offset)
                     cursor.share = lookup.shares[place] if len(lookup.shares) else 1.0
                     cursor.is_rival = len(lookup.rivals) > 0 and lookup.rivals[place]
-                    cursor.first_block = postings.lists[number]["first_block"]
-                    cursor.end_block = postings.lists[number + 1]["first_block"]
-                count += 1
+                offset, count = end, count + searched[field]
     return count
+
+
+@kernel
+def _open_field(postings: Postings, sought: int, cursors: Records) -> int:
+    count = offset = 0
+    for term in range(len(postings.terms) - 1):
+        while offset < postings.terms[term + 1]["offset"]:
+            field, end = _field_and_end(postings.data, offset)
+            if field == sought and count < len(cursors):
+                _point(postings, cursors[count], term, offset)
+            offset, count = end, count + (field == sought)
+    return count
+
+
+@helper
+def _field_and_end(data: NDArray[np.uint8], offset: int) -> tuple[int, int]:
+    field, offset = _varint(data, offset)
+    size, offset = _varint(data, _varint(data, offset)[1])
+    return field, _varint(data, offset)[1] + size
+
+
+@helper
+def _point(postings: Postings, cursor: Record, clause: int, offset: int) -> None:
+    cursor.clause = clause
+    cursor.field, offset = _varint(postings.data, offset)
+    cursor.count, offset = _varint(postings.data, offset)
+    cursor.shape, cursor.highs = _varint(postings.data, _varint(postings.data, offset)[1])
+    cursor.low_width, cursor.stride, end_mark = row_coding(cursor.count, postings.row_count)
+    cursor.lows = cursor.highs + bytes_for(end_mark + 1)
+    cursor.payload = cursor.lows + bytes_for(cursor.count * cursor.low_width)
+
+
+@helper
+def _varint(data: NDArray[np.uint8], offset: int) -> tuple[int, int]:
+    """Its value, and the offset after it."""
+    value = shift = 0
+    while data[offset] & 0x80:
+        value |= (data[offset] & 0x7F) << shift
+        offset, shift = offset + 1, shift + 7
+    return value | int(data[offset]) << shift, offset + 1

@@ -1,14 +1,30 @@
-"""One clause's score for a row, and the most that it can be in a stretch of rows."""
+"""One clause's score for a row, and the most that it can be in a block or a segment."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from dotori.index.postings.layout import Postings, Record, Records
+from dotori.index.postings.cursors import has_blocks, rewind
+from dotori.index.postings.layout import (
+    MAX_LENGTH,
+    MAX_POSITION,
+    RATIO_UNIT,
+    WIDTH_BITS,
+    Postings,
+    Record,
+    Records,
+)
 from dotori.native import helper
 
 CLAUSE = np.dtype(
-    [("weight", "f8"), ("number", "i8"), ("first", "i8"), ("end", "i8"), ("reach", "f8")],
+    [
+        ("is_required", "i8"),
+        ("weight", "f8"),
+        ("number", "i8"),
+        ("first", "i8"),
+        ("end", "i8"),
+        ("reach", "f8"),
+    ],
     align=True,
 )
 """`first` and `end` span the clause's cursors. `reach` bounds this clause and all later ones."""
@@ -27,7 +43,7 @@ class Scorer(NamedTuple):
 
 
 @helper
-def evidence_of(cursor: Record, norm: Record, frequency: int, length: int) -> float:
+def evidence_of(cursor: Record, norm: Record, frequency: int, length: float) -> float:
     return float(cursor.share * norm.weight * frequency / (norm.base + norm.slope * length))
 
 
@@ -42,40 +58,45 @@ def score_of(scorer: Scorer, clause: Record, evidence: float) -> float:
 
 
 @helper
-def bound_clauses(
-    postings: Postings, cursors: Records, scorer: Scorer, start: int, end: int, floor: float
-) -> int:
-    """Set each clause's reach in this window, and count the clauses that must be read."""
-    reach, essential = 0.0, 0
+def prepare_clauses(postings: Postings, cursors: Records, scorer: Scorer) -> None:
+    """Find and rewind each clause's cursors, which are in order of number, and set its reach."""
+    reach = 0.0
     for index in range(len(scorer.clauses) - 1, -1, -1):
         clause: Record = scorer.clauses[index]
-        evidence = 0.0
-        for cursor in cursors[clause.first : clause.end]:
-            most = _most_evidence(postings, cursor, scorer.norms[cursor["field"]], start, end)
-            evidence = pooled(cursor, evidence, most)
+        first, evidence = 0, 0.0
+        while first < len(cursors) and cursors[first]["clause"] < clause.number:
+            first += 1
+        clause.first = clause.end = first
+        while clause.end < len(cursors) and cursors[clause.end]["clause"] == clause.number:
+            cursor: Record = cursors[clause.end]
+            rewind(cursor)
+            most = _most_in_list(postings, cursor, scorer)
+            cursor.most, evidence = score_of(scorer, clause, most), pooled(cursor, evidence, most)
+            clause.end += 1
         if evidence > 0:
             reach += score_of(scorer, clause, evidence)
         clause.reach = reach
-        essential += reach >= floor
-    return essential
 
 
 @helper
-def _most_evidence(postings: Postings, cursor: Record, norm: Record, start: int, end: int) -> float:
-    number = cursor.window_block
-    while number < cursor.end_block and postings.blocks[number]["last_row"] < start:
-        number += 1
-    cursor.window_block = number
-    if number == cursor.end_block or cursor.row >= end:
-        return 0.0
-    most = 0.0
-    block: Record
-    for block in postings.blocks[number : cursor.end_block]:
-        shortest, repeating = block.min_length, block.min_repeating_length
-        if norm.column != cursor.field:
-            shortest, repeating = block.min_document_length, block.min_repeating_document_length
-        most = max(most, evidence_of(cursor, norm, 1, shortest))
-        most = max(most, evidence_of(cursor, norm, block.max_frequency, repeating))
-        if block.last_row >= end - 1:
-            break
-    return most
+def reach_from(scorer: Scorer, index: int) -> float:
+    return float(scorer.clauses[index]["reach"]) if index < len(scorer.clauses) else 0.0
+
+
+@helper
+def most_in_block(cursor: Record, scorer: Scorer, block: Record) -> float:
+    """Evidence is 1 / (base / tf + slope * length / tf), so it grows with tf at a given ratio."""
+    norm: Record = scorer.norms[cursor.field]
+    by_document = int(norm.column != cursor.field)
+    most = evidence_of(cursor, norm, 1, block.min_length[by_document])
+    if block.max_frequency == 1:
+        return most
+    tf = block.max_frequency if block.max_frequency < MAX_LENGTH else 2 * MAX_POSITION
+    return max(most, evidence_of(cursor, norm, tf, tf * block.min_ratio[by_document] / RATIO_UNIT))
+
+
+@helper
+def _most_in_list(postings: Postings, cursor: Record, scorer: Scorer) -> float:
+    if has_blocks(cursor):
+        return most_in_block(cursor, scorer, postings.blocks[cursor.shape - 1])
+    return evidence_of(cursor, scorer.norms[cursor.field], 1 << (cursor.shape >> WIDTH_BITS), 0)

@@ -71,14 +71,23 @@ def find(strings: Strings, text: NDArray[np.uint8], start: int) -> int:
     low, high = 0, len(strings.starts) - 1
     while low < high:
         middle = (low + high) >> 1
-        ours, theirs = np.int64(strings.starts[middle]), start
-        while strings.text[ours] == text[theirs] != SEPARATOR:
-            ours, theirs = ours + 1, theirs + 1
-        if strings.text[ours] == text[theirs]:
+        order, _ = compare(strings.text, strings.starts[middle], text, start)
+        if order == 0:
             return middle
-        # Adding one wraps the separator round to 0, so a prefix sorts before a longer string.
-        if (strings.text[ours] + 1) & 0xFF < (text[theirs] + 1) & 0xFF:
+        if order < 0:
             low = middle + 1
         else:
             high = middle
     return ~low
+
+
+@helper
+def compare(
+    ours: NDArray[np.uint8], start: int, theirs: NDArray[np.uint8], their_start: int
+) -> tuple[int, int]:
+    """Below 0 if ours sorts first, and 0 if they are equal; and how many bytes they share."""
+    same = 0
+    while ours[np.uint64(start + same)] == theirs[np.uint64(their_start + same)] != SEPARATOR:
+        same += 1
+    # Adding one wraps the separator round to 0, so a prefix sorts before a longer string.
+    return (ours[start + same] + 1 & 0xFF) - (theirs[their_start + same] + 1 & 0xFF), same

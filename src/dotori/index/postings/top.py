@@ -1,16 +1,16 @@
-"""The best k rows by block-max MaxScore, a window of rows at a time.
+"""The best k rows by MaxScore, a window of rows at a time.
 
-In each window, the clauses whose bounds together cannot reach the k-th best score are not read:
-they are only probed, for the rows that the other clauses put forward and that still have a chance.
+The clauses whose bounds together cannot reach the k-th best score are not read: they are only
+probed, for the rows that the other clauses put forward and that still have a chance.
 """
 
-import threading
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dotori.index.postings.cursors import frequency, read_rows, rewind, seek
+from dotori.index.bitsets import Bits, next_row
+from dotori.index.postings.cursors import Hits, block_of, find, has_blocks, rewind, seek
 from dotori.index.postings.heap import Heap, offer, threshold_of
 from dotori.index.postings.layout import (
     BLOCK_POSTINGS,
@@ -20,58 +20,48 @@ from dotori.index.postings.layout import (
     Records,
     length_of,
 )
-from dotori.index.postings.scoring import Scorer, bound_clauses, evidence_of, pooled, score_of
+from dotori.index.postings.payload import frequency, prefetch_frequency
+from dotori.index.postings.phrases import Slots, is_in_place
+from dotori.index.postings.scoring import (
+    Scorer,
+    evidence_of,
+    most_in_block,
+    pooled,
+    prepare_clauses,
+    reach_from,
+    score_of,
+)
+from dotori.index.postings.sieve import sieve, sieve_cost
+from dotori.index.postings.window import WINDOW, Window, enlist, keep_hopeful, slot_of, take_score
 from dotori.native import helper, kernel
-from dotori.native.bits import prefetch, trailing_zeros
+from dotori.native.bits import prefetch
 
 # Early windows are small, because nothing can be pruned until the heap is full.
 _FIRST_WINDOW = 512
-_WINDOW = 16_384
 # Bounds are summed in another order than scores, so rounding needs a little room.
 _SLACK = 1 - 1e-9
-# With this many candidates in a block, decoding all of it beats seeking each of them.
-_CROWD = 4
-_EVERY_ROW = -1
 
 
 class Limits(NamedTuple):
-    """What a segment's rows are held to. An empty array sets no limit."""
+    """What a segment's rows are held to."""
 
-    given: NDArray[np.int64]
-    """The only rows to score, ascending. They match even if they hold no clause."""
-    allowed: NDArray[np.bool_]
+    rows: Bits
+    share: float
+    """Of the segment's rows, in `rows`."""
+    are_given: bool
+    """Whether those rows match even if they hold no clause."""
     boosts: NDArray[np.float64]
+    """Empty if there are none."""
     max_boost: float
 
 
-class _Window(NamedTuple):
-    """Working memory. A row's slot is its place in the window. By slot, all is 0 between uses."""
-
-    evidence: NDArray[np.float64]
-    scores: NDArray[np.float64]
-    scored: NDArray[np.int64]
-    """A bit for each slot."""
-    is_candidate: NDArray[np.bool_]
-    candidates: NDArray[np.uint32]
-    """Slots, ascending."""
-    touched: NDArray[np.uint32]
-    decoded: NDArray[np.int64]
-
-
-class _Memory(threading.local):
-    def __init__(self) -> None:
-        self.window = _Window(
-            evidence=np.zeros(_WINDOW),
-            scores=np.zeros(_WINDOW),
-            scored=np.zeros(_WINDOW // 64, np.int64),
-            is_candidate=np.zeros(_WINDOW, np.bool_),
-            candidates=np.zeros(_WINDOW + 1, np.uint32),
-            touched=np.zeros(_WINDOW + 1, np.uint32),
-            decoded=np.zeros(BLOCK_POSTINGS, np.int64),
-        )
-
-
-memory = _Memory()
+class _Search(NamedTuple):
+    postings: Postings
+    lengths: Lengths
+    cursors: Records
+    scorer: Scorer
+    window: Window
+    hits: Hits
 
 
 @kernel
@@ -83,38 +73,41 @@ def collect_top(
     cursors: Records,
     scorer: Scorer,
     limits: Limits,
+    phrase: Slots,
     heap: Heap,
-    window: _Window,
+    window: Window,
+    hits: Hits,
 ) -> None:
-    """Offer the heap every row of one segment that could be among the best."""
-    _assign(cursors, scorer.clauses)
-    start = next_given = 0
-    size = _FIRST_WINDOW
-    while start < len(keys):
-        end = min(start + size, len(keys))
+    """Offer the heap every row of one segment that could be among the best.
+
+    Required clauses come first. If there is a phrase, only the rows that hold it are offered.
+    """
+    search = _Search(postings, lengths, cursors, scorer, window, hits)
+    prepare_clauses(postings, cursors, scorer)
+    for cursor in phrase.cursors:
+        rewind(cursor)
+    end, size, cost = 0, _FIRST_WINDOW, sieve_cost(postings, cursors)
+    while True:
         floor = threshold_of(heap) * _SLACK / limits.max_boost
-        essential = bound_clauses(postings, cursors, scorer, start, end, floor)
-        count = _EVERY_ROW
-        if len(limits.given):
-            essential = count = 0
-            while next_given < len(limits.given) and limits.given[next_given] < end:
-                window.candidates[count] = limits.given[next_given] - start
-                count, next_given = count + 1, next_given + 1
-        for index in range(len(scorer.clauses) + 1):
-            if index >= essential:
-                reach = scorer.clauses[index]["reach"] if index < len(scorer.clauses) else 0.0
-                if count == _EVERY_ROW:
-                    count = _gather(limits.allowed, start, end, floor - reach, window)
-                count = _keep_hopeful(window, count, floor - reach)
-            if count and index < len(scorer.clauses):
-                clause = scorer.clauses[index]
-                _add_clause(postings, lengths, cursors, scorer, clause, start, end, count, window)
-        for slot in window.candidates[:count]:
-            row = start + slot
-            boost = limits.boosts[row] if len(limits.boosts) else 1.0
-            offer(heap, _rounded(window.scores[slot] * boost), keys[row], first_handle + row)
-            window.scores[slot], window.is_candidate[slot] = 0.0, False
-        start, size = end, min(2 * size, _WINDOW)
+        essential = 0 if limits.are_given else _count_essential(scorer, floor)
+        start = _next_start(search, limits, essential, end)
+        if start >= len(keys):
+            return
+        start &= ~63
+        end, size = min(start + size, len(keys)), min(2 * size, WINDOW)
+        rows, share = limits.rows, limits.share
+        if floor > 0 and share * _count_postings(search, essential) > cost:
+            sieved = sieve(postings, cursors, rows, floor, start, end, window, hits)
+            rows, share = window.sieved, sieved / (end - start)
+        count = _enlist_each(window, rows, start, end) if limits.are_given else 0
+        count = _score_window(search, rows, share, essential, floor, start, end, count)
+        row = start - 1
+        for _ in range(count):
+            row = next_row(window.candidates, row + 1, end)
+            score = take_score(window, row) * (limits.boosts[row] if len(limits.boosts) else 1.0)
+            is_wanted = score >= threshold_of(heap) * _SLACK
+            if is_wanted and (len(phrase.offsets) == 0 or is_in_place(postings, phrase, row)):
+                offer(heap, _rounded(score), keys[row], first_handle + row)
 
 
 @helper
@@ -125,115 +118,133 @@ def _rounded(score: float) -> float:
 
 
 @helper
-def _assign(cursors: Records, clauses: Records) -> None:
-    """Find each clause's cursors, which are in order of clause number."""
-    clause: Record
-    for clause in clauses:
-        first = 0
-        while first < len(cursors) and cursors[first]["clause"] < clause.number:
-            first += 1
-        clause.first = clause.end = first
-        while clause.end < len(cursors) and cursors[clause.end]["clause"] == clause.number:
-            rewind(cursors[clause.end])
-            clause.end += 1
-
-
-@helper
-def _add_clause(
-    postings: Postings,
-    lengths: Lengths,
-    cursors: Records,
-    scorer: Scorer,
-    clause: Record,
-    start: int,
-    end: int,
-    count: int,
-    window: _Window,
-) -> None:
-    """Add a clause's score to those of the candidates that hold it, or to every row that does."""
-    touched = 0
-    alone = clause.end - clause.first == 1
-    cursor: Record
-    for cursor in cursors[clause.first : clause.end]:
-        norm: Record = scorer.norms[cursor.field]
-        column, upcoming = lengths.columns[norm.column], 0
-        target = start if count == _EVERY_ROW else start + window.candidates[0]
-        while target < end and seek(postings, cursor, target) < end:
-            stop, first = end, cursor.index
-            if count != _EVERY_ROW and not _is_crowded(
-                postings, cursor, start, upcoming, count, window
-            ):
-                stop = cursor.row + 1
-            decoded = read_rows(postings, cursor, stop, window.decoded)
-            if count == _EVERY_ROW:
-                for row in window.decoded[:decoded]:
-                    prefetch(lengths.values, column.start + row)
-            for index in range(decoded):
-                row = window.decoded[index]
-                slot = np.uint64(row - start)
-                if count != _EVERY_ROW and not window.is_candidate[slot]:
-                    continue
-                tf = frequency(postings, cursor, first + index)
-                evidence = evidence_of(cursor, norm, tf, length_of(lengths, column, row))
-                if alone:
-                    _add_score(window, slot, score_of(scorer, clause, evidence), count)
-                else:
-                    window.touched[np.uint64(touched)] = slot
-                    touched += window.evidence[slot] == 0
-                    window.evidence[slot] = pooled(cursor, window.evidence[slot], evidence)
-            target = cursor.row + 1
-            if count != _EVERY_ROW:
-                while upcoming < count and start + window.candidates[upcoming] < target:
-                    upcoming += 1
-                target = start + window.candidates[upcoming] if upcoming < count else end
-    for slot in window.touched[:touched]:
-        _add_score(window, slot, score_of(scorer, clause, window.evidence[slot]), count)
-        window.evidence[slot] = 0.0
-
-
-@helper
-def _is_crowded(
-    postings: Postings, cursor: Record, start: int, upcoming: int, count: int, window: _Window
-) -> bool:
-    last_slot = postings.blocks[cursor.block]["last_row"] - start
-    return bool(
-        window.candidates[min(upcoming + _CROWD, count)] <= last_slot and upcoming + _CROWD < count
-    )
-
-
-@helper
-def _add_score(window: _Window, slot: np.uint64, score: float, count: int) -> None:
-    window.scores[np.uint64(slot)] += score
-    if count == _EVERY_ROW:
-        window.scored[np.uint64(slot >> 6)] |= 1 << (slot & 63)
-
-
-@helper
-def _gather(
-    allowed: NDArray[np.bool_], start: int, end: int, needed: float, window: _Window
-) -> int:
-    """List the allowed rows that have scored enough, in order."""
+def _count_essential(scorer: Scorer, floor: float) -> int:
+    """How many clauses must be read. A row that holds none of them cannot be among the best."""
     count = 0
-    for index in range((end - start + 63) >> 6):
-        word, window.scored[index] = window.scored[index], 0
-        while word:
-            slot = np.uint64(64 * index + trailing_zeros(word))
-            kept = window.scores[slot] >= needed
-            if len(allowed):
-                kept &= allowed[np.uint64(start) + slot]
-            window.candidates[np.uint64(count)] = slot
-            window.scores[slot] *= kept
-            count += kept
-            word &= word - 1
+    while count < len(scorer.clauses) and scorer.clauses[count]["reach"] >= floor:
+        count += 1
+    return min(count, 1) if count and scorer.clauses[0]["is_required"] else count
+
+
+@helper
+def _count_postings(search: _Search, essential: int) -> int:
+    count = 0
+    for clause in search.scorer.clauses[:essential]:
+        for cursor in search.cursors[clause["first"] : clause["end"]]:
+            count += cursor["count"]
     return count
 
 
 @helper
-def _keep_hopeful(window: _Window, count: int, needed: float) -> int:
-    kept = 0
-    for slot in window.candidates[:count]:
-        hopeful = window.is_candidate[slot] = window.scores[slot] >= needed
-        window.scores[slot] *= hopeful
-        window.candidates[np.uint64(kept)] = slot
-        kept += hopeful
-    return kept
+def _enlist_each(window: Window, rows: Bits, start: int, end: int) -> int:
+    count, row = 0, next_row(rows, start, end)
+    while row < end:
+        count, row = enlist(window, row, count), next_row(rows, row + 1, end)
+    return count
+
+
+@helper
+def _next_start(search: _Search, limits: Limits, essential: int, done: int) -> int:
+    start = search.postings.row_count
+    if limits.are_given:
+        return next_row(limits.rows, done, start)
+    for clause in search.scorer.clauses[:essential]:
+        for cursor in search.cursors[clause["first"] : clause["end"]]:
+            start = min(start, seek(search.postings, cursor, done))
+    return start
+
+
+@helper
+def _score_window(
+    search: _Search,
+    rows: Bits,
+    row_share: float,
+    essential: int,
+    floor: float,
+    start: int,
+    end: int,
+    count: int,
+) -> int:
+    """Leave the window's candidates with their whole scores, and count them."""
+    window = search.window
+    for index in range(len(search.scorer.clauses) if row_share else 0):
+        needed = floor - reach_from(search.scorer, index + 1)
+        wanted, share, least = rows, row_share, needed
+        if index >= essential:
+            if count == 0:
+                break
+            wanted, share, least = window.candidates, count / (end - start), 0.0
+        clause = search.scorer.clauses[index]
+        count = _add_clause(search, clause, wanted, share, least, start, end, count)
+        if index + 1 >= essential:
+            count = keep_hopeful(window, count, needed)
+    return count
+
+
+@helper
+def _add_clause(
+    search: _Search,
+    clause: Record,
+    wanted: Bits,
+    share: float,
+    least: float,
+    start: int,
+    end: int,
+    count: int,
+) -> int:
+    """Add a clause's score to the wanted rows that hold it, and count the candidates after that.
+
+    A row that is no candidate yet may be left out if the clause gives it less than `least`.
+    """
+    postings, lengths, cursors, scorer, window, hits = search
+    is_direct = clause.end - clause.first == 1 and not clause.is_required
+    touched = 0
+    for number in range(clause.first, clause.end):
+        cursor: Record = cursors[number]
+        norm: Record = scorer.norms[cursor.field]
+        column, stop = lengths.columns[norm.column], start
+        while stop < end:
+            first, stop = stop, end
+            if least > 0 and number + 1 == clause.end and has_blocks(cursor):
+                first, stop = _next_hopeful_block(search, clause, cursor, least, first, end)
+            found = find(postings, cursor, wanted, share, first, stop, hits)
+            for hit in range(found):
+                prefetch(lengths.values, column.start + hits.rows[hit])
+                prefetch_frequency(postings, cursor, hits.indexes[hit])
+            for hit in range(found):
+                row, slot = hits.rows[hit], slot_of(hits.rows[hit])
+                tf = frequency(postings, cursor, hits.indexes[hit])
+                evidence = evidence_of(cursor, norm, tf, length_of(lengths, column, row))
+                count = enlist(window, row, count)
+                if is_direct:
+                    window.scores[slot] += score_of(scorer, clause, evidence)
+                else:
+                    window.touched[np.uint64(touched)] = slot
+                    touched += window.evidence[slot] == 0
+                    window.evidence[slot] = pooled(cursor, window.evidence[slot], evidence)
+    for row in window.rows[: count if clause.is_required else 0]:
+        if window.evidence[slot_of(row)] == 0:
+            window.scores[slot_of(row)] = -np.inf
+    for slot in window.touched[:touched]:
+        window.scores[slot] += score_of(scorer, clause, window.evidence[slot])
+        window.evidence[slot] = 0.0
+    return count
+
+
+@helper
+def _next_hopeful_block(
+    search: _Search, clause: Record, cursor: Record, least: float, start: int, end: int
+) -> tuple[int, int]:
+    """The rows of the next block that has a candidate, or a row that could score `least`."""
+    postings, scorer = search.postings, search.scorer
+    if seek(postings, cursor, start) >= end:
+        return end, end
+    for index in range(cursor.index - cursor.index % BLOCK_POSTINGS, cursor.count, BLOCK_POSTINGS):
+        block = block_of(postings, cursor, index)
+        stop = min(block.last_row + 1, end)
+        if start >= end or score_of(scorer, clause, most_in_block(cursor, scorer, block)) >= least:
+            return start, stop
+        if next_row(search.window.candidates, start, stop) < stop:
+            return start, stop
+        start = stop
+    return end, end

@@ -12,7 +12,7 @@ from dotori.analysis.batch import Tally
 from dotori.index.columns.builder import ColumnBuilder
 from dotori.index.postings.layout import MAX_ROW
 from dotori.index.postings.lengths import FieldLengths, pack_lengths, unpack_lengths
-from dotori.index.postings.strings import pack_strings
+from dotori.index.postings.prefixed import pack_prefixed
 from dotori.index.postings.writer import Run, count_occurrences, write_postings
 from dotori.index.segments.file import FileEntry, write_file
 from dotori.index.vocabulary.words import pack_words, summed
@@ -85,13 +85,14 @@ class Draft:
         place_of_term = np.zeros(len(counts), np.uint32)
         place_of_term[order] = np.arange(len(order))
         keys = np.array(self.keys, np.int64)
+        in_disorder = (keys[1:] < keys[:-1]).any()
 
         arrays: dict[str, NDArray[Any]] = {
-            "keys": keys,
-            "rows_by_key": np.argsort(keys, kind="stable").astype(np.uint32),
-            "sequences": np.array(self.sequences, np.int64),
-            **_named("ids", pack_strings(self.ids)),
-            **_named("dictionary", pack_strings(terms)),
+            **_named("keys", _as_steps(keys)),
+            **_named("sequences", _as_steps(np.array(self.sequences, np.int64))),
+            "rows_by_key": np.argsort(keys if in_disorder else [], kind="stable").astype(np.uint32),
+            **_named("ids", pack_prefixed(self.ids)),
+            **_named("dictionary", pack_prefixed(terms)),
             **_named("words", pack_words(self._tally(counts > 0, place_of_term))),
             **_named("lengths", lengths),
             **_named("postings", write_postings(runs, counts, order, lengths, row_count)),
@@ -103,6 +104,7 @@ class Draft:
             if draft.column is not None:
                 arrays |= _named(f"column{draft.number}", draft.column.finish(row_count))
         facts = {"rows": row_count, "occurrences": int(counts.sum()), "fields": fields}
+        facts["key_range"] = [int(keys.min()), int(keys.max())]
         return write_file(folder, "segment", facts, arrays)
 
     def _tally(self, is_used: NDArray[np.bool_], place_of_term: NDArray[np.uint32]) -> Tally:
@@ -120,9 +122,20 @@ class Draft:
         return [*fields, FieldLengths(rows, totals[rows])]
 
 
+class _Steps(NamedTuple):
+    first: NDArray[np.int64]
+    steps: NDArray[np.integer]
+
+
+def _as_steps(numbers: NDArray[np.int64]) -> _Steps:
+    """Keys and sequence numbers mostly go up by one, which takes a byte."""
+    steps = np.diff(numbers)
+    return _Steps(numbers[:1], steps.astype(np.min_scalar_type(~np.abs(steps).max(initial=0))))
+
+
 def _named(prefix: str, arrays: Any) -> dict[str, NDArray[Any]]:
     named: dict[str, NDArray[Any]] = {}
     for name, part in arrays._asdict().items():
         path = f"{prefix}.{name}"
-        named |= _named(path, part) if isinstance(part, tuple) else {path: part}
+        named |= _named(path, part) if isinstance(part, tuple) else {path: np.atleast_1d(part)}
     return named

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from dotori.index.bitsets import Bits, from_mask
 from dotori.index.postings.lengths import lengths_at
 from dotori.index.segments.draft import FieldFacts
 from dotori.index.segments.file import ArrayFile, FileEntry, write_file
@@ -29,6 +30,11 @@ class LiveSegment:
             return None
         bits = np.unpackbits(self._file.array("live"), count=self.segment.row_count)
         return bits.view(np.bool_)
+
+    @cached_property
+    def rows(self) -> Bits:
+        """The rows that are still there."""
+        return from_mask(self.live_mask())
 
     def live_mask(self) -> NDArray[np.bool_]:
         """A new array, which the caller may change."""

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from dotori.index.bitsets import from_rows
 from dotori.index.postings.dictionary import cursors_on_field
 from dotori.index.postings.layout import FIELD_SHIFT, MAX_POSITION, MAX_ROW, POSITION_BITS
 from dotori.index.postings.lengths import FieldLengths, unpack_lengths
 from dotori.index.postings.reader import occurrences_in
-from dotori.index.postings.strings import unpack_strings
 from dotori.index.postings.writer import Run
 from dotori.index.segments.draft import MAX_FIELDS, MAX_OCCURRENCES, MAX_ROWS, Draft, FieldDraft
 from dotori.index.segments.live import LiveSegment
@@ -61,12 +61,12 @@ def merged(parts: Sequence[LiveSegment]) -> Draft:
             _add_column(field, segment, name, live, new_rows)
         draft.keys += segment.keys[live].tolist()
         draft.sequences += segment.sequences[live].tolist()
-        draft.ids += np.array(unpack_strings(segment.ids), object)[live].tolist()
+        draft.ids += segment.ids_at(np.flatnonzero(live))
     return draft
 
 
 def _add_terms(draft: Draft, segment: Segment) -> NDArray[np.uint32]:
-    terms = unpack_strings(segment.dictionary)
+    terms = segment.terms_at(np.arange(len(segment.postings.terms) - 1))
     numbers = np.array([draft.terms.setdefault(t, len(draft.terms)) for t in terms], np.uint32)
     tally = unpack_words(segment.words)
     draft.tallies.append(tally._replace(terms=numbers[tally.terms]))
@@ -87,7 +87,8 @@ def _add_text(
         return
     field.add_lengths(FieldLengths(new_rows[rows], words))
     cursors = cursors_on_field(segment.postings, number)
-    terms, old = occurrences_in(segment.postings, cursors, rows, expected=2 * int(words.sum()))
+    within = from_rows(rows, segment.row_count)
+    terms, old = occurrences_in(segment.postings, cursors, within, expected=2 * int(words.sum()))
     cells = field.number << FIELD_SHIFT | new_rows << POSITION_BITS
     occurrences = cells[old >> POSITION_BITS & MAX_ROW] | old & MAX_POSITION
     field.runs.append(Run(new_terms[terms], occurrences))

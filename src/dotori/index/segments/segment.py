@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from dotori.index.columns.builder import ColumnBuilder
 from dotori.index.columns.column import Column, ColumnArrays
-from dotori.index.postings.layout import BLOCK, LENGTH_COLUMN, LIST, TERM, Lengths, Postings
-from dotori.index.postings.strings import Strings, unpack_strings
+from dotori.index.postings.layout import BLOCK, LENGTH_COLUMN, TERM, Lengths, Postings
+from dotori.index.postings.prefixed import Prefixed, prefixed_at
+from dotori.index.postings.strings import Strings
 from dotori.index.segments.draft import FieldFacts
 from dotori.index.segments.file import ArrayFile, FileEntry
 from dotori.index.vocabulary.words import Words
@@ -36,19 +37,15 @@ class Segment:
 
     @cached_property
     def keys(self) -> NDArray[np.int64]:
-        return self._file.array("keys")
+        return self._summed("keys")
 
     @cached_property
     def sequences(self) -> NDArray[np.int64]:
-        return self._file.array("sequences")
+        return self._summed("sequences")
 
     @cached_property
-    def ids(self) -> Strings:
-        return self._strings("ids")
-
-    @cached_property
-    def dictionary(self) -> Strings:
-        return self._strings("dictionary")
+    def dictionary(self) -> Prefixed:
+        return self._prefixed("dictionary")
 
     @cached_property
     def words(self) -> Words:
@@ -66,9 +63,9 @@ class Segment:
         array = self._file.array
         return Postings(
             array("postings.terms", TERM),
-            array("postings.lists", LIST),
             array("postings.blocks", BLOCK),
             array("postings.data"),
+            self.row_count,
         )
 
     @cached_property
@@ -78,23 +75,32 @@ class Segment:
             array("lengths.columns", LENGTH_COLUMN), array("lengths.values"), array("lengths.rows")
         )
 
-    def identify(self, row: int) -> tuple[str, int]:
-        """A row's id and sequence number."""
-        text, starts, sequences = self._identities
-        return str(text[starts[row] : starts[row + 1] - 1], "utf-8"), sequences[row]
+    def identify(self, rows: NDArray[np.int64]) -> tuple[list[str], list[int]]:
+        """The rows' ids and sequence numbers."""
+        return self.ids_at(rows), self.sequences[rows].tolist()
+
+    def ids_at(self, rows: NDArray[np.int64]) -> list[str]:
+        return prefixed_at(self._ids, rows)
+
+    def terms_at(self, numbers: NDArray[np.integer]) -> list[str]:
+        return prefixed_at(self.dictionary, numbers.astype(np.int64))
 
     def verify(self) -> None:
         self._file.verify()
 
-    def rows_of(self, keys: NDArray[np.int64]) -> NDArray[np.uint32]:
+    def rows_of(self, keys: NDArray[np.int64]) -> NDArray[np.int64]:
         """The rows of those of the keys that this segment has.
 
         A document that changed while the segment was built has several. Only its last can be live.
         """
+        least, greatest = self._file.facts["key_range"]
+        keys = keys[(least <= keys) & (keys <= greatest)]
+        if len(keys) == 0:
+            return np.empty(0, np.int64)
         rows, sorted_keys = self._by_key
         places = np.searchsorted(sorted_keys, keys, side="right") - 1
-        found: NDArray[np.uint32] = rows[places[sorted_keys[places] == keys]]
-        return found
+        places = places[sorted_keys[places] == keys]
+        return np.asarray(rows[places] if len(rows) else places, np.int64)
 
     def stores_column(self, field: str) -> bool:
         return f"column{self.field_numbers[field]}.codes" in self._file
@@ -107,14 +113,22 @@ class Segment:
         return self._columns[field]
 
     @cached_property
-    def _identities(self) -> tuple[memoryview, memoryview, memoryview]:
-        # A memoryview gives single items several times as fast as an array does.
-        return self.ids.text.data, self.ids.starts.data, self.sequences.data
+    def _ids(self) -> Prefixed:
+        return self._prefixed("ids")
 
     @cached_property
     def _by_key(self) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
+        """No rows are listed if the keys ascend as they are."""
         rows = self._file.array("rows_by_key")
-        return rows, self.keys[rows]
+        return rows, self.keys[rows] if len(rows) else self.keys
+
+    def _summed(self, name: str) -> NDArray[np.int64]:
+        first, steps = self._file.array(f"{name}.first"), self._file.array(f"{name}.steps")
+        return np.concatenate([first, steps], dtype=np.int64).cumsum()
+
+    def _prefixed(self, name: str) -> Prefixed:
+        text, groups, longest = (self._file.array(f"{name}.{part}") for part in Prefixed._fields)
+        return Prefixed(text, groups, longest.item())
 
     def _strings(self, name: str) -> Strings:
         return Strings(self._file.array(f"{name}.text"), self._file.array(f"{name}.starts"))
@@ -125,7 +139,8 @@ class Segment:
             return ColumnArrays._make(map(self._file.array, names))
         builder = ColumnBuilder()
         if field == "id":
-            builder.add(np.arange(self.row_count), unpack_strings(self.ids))
+            rows = np.arange(self.row_count)
+            builder.add(rows, self.ids_at(rows))
         else:
             cells = list(self._stored_values(field))
             builder.add(np.array([row for row, _ in cells], np.int64), [v for _, v in cells])

@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from dotori.index.postings.prefixed import prefixed_between
 from dotori.index.postings.strings import between, joined, search, strings_at
 from dotori.index.segments.segment import Segment
 from dotori.index.vocabulary.automaton import within_edits
@@ -65,7 +66,7 @@ def _terms_in(segment: Segment, low: str, high: str, limit: int | None) -> dict[
     remembered = _WIDE_RANGES.setdefault(segment, {})
     if known := remembered.get((low, high, limit)):
         return known
-    numbers: NDArray[np.integer] = np.arange(*between(segment.dictionary, low, high))
+    numbers: NDArray[np.integer] = np.arange(*prefixed_between(segment.dictionary, low, high))
     # A stem may be shorter than what was typed of its word, as "run" is for "runn".
     stems = segment.words.terms[slice(*between(segment.words.spellings, low, high))]
     if len(numbers):
@@ -74,7 +75,7 @@ def _terms_in(segment: Segment, low: str, high: str, limit: int | None) -> dict[
         numbers = np.concatenate([numbers, np.unique(stems)])
     documents = segment.postings.terms["documents"]
     kept = _commonest(numbers, documents, limit or len(numbers))
-    found = dict(zip(strings_at(segment.dictionary, kept), documents[kept].tolist(), strict=True))
+    found = dict(zip(segment.terms_at(kept), documents[kept].tolist(), strict=True))
     if len(numbers) > _WIDE_FACTOR * len(kept):
         remembered[low, high, limit] = found
     return found
