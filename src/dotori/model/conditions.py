@@ -84,7 +84,10 @@ def any_of(parts: Iterable[Condition]) -> Condition:
 def _combined(kind: type[And | Or], parts: Iterable[Condition]) -> Condition:
     flat: dict[Condition, None] = {}
     for part in parts:
-        flat.update(dict.fromkeys(part.parts if isinstance(part, kind) else [part]))
+        if isinstance(part, kind):
+            flat.update(dict.fromkeys(part.parts))
+        else:
+            flat[part] = None
     return next(iter(flat)) if len(flat) == 1 else kind(tuple(flat))
 
 

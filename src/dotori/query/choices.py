@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import compress, pairwise
 from typing import Literal, NamedTuple
 
-from dotori.analysis import Analyzer, Word
+from dotori.analysis import Analyzer, Kind, Word
 from dotori.analysis.hangul import is_hangul, to_jamo
 from dotori.model.conditions import Condition
 from dotori.model.retrieval import Snapshot
@@ -35,6 +35,13 @@ class Choice(NamedTuple):
     """What matches any of the alternatives."""
     kind: ChoiceKind = "typed"
     weight: float = 1.0
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is one word of one term, with no other way to say it."""
+        tokens = self.words[0].tokens
+        is_simple = len(self.words) == len(tokens) == 1 and tokens[0].kind is Kind.WORD
+        return is_simple and self.kind == "typed"
 
 
 class Chooser(NamedTuple):

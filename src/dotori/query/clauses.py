@@ -53,6 +53,15 @@ class Clauses:
                 self._placed.append((terms, self._position + token.position))
             self._position += word.width
 
+    def add_plain(self, word: Word, terms: Terms, weight: float, weak_stops: bool) -> None:
+        """What `add` comes to for a word of one term with no alternatives, as most are."""
+        if word.stop and weak_stops:
+            weight *= self._strategy.stop_weight
+        self.weights[terms] = self.weights.get(terms, 0.0) + weight
+        if not word.stop:
+            self._placed.append((terms, self._position + word.tokens[0].position))
+        self._position += word.width
+
     def _add(self, weights: Weights, scale: float) -> None:
         for terms, weight in weights.items():
             self.weights[terms] = self.weights.get(terms, 0.0) + scale * weight

@@ -116,14 +116,18 @@ class Planner:
         weak_stops &= not text.quoted
         found = []
         for choice in [Choice(words)] if text.quoted else self._chooser.choices(text, words):
-            start, end = text.start + choice.words[0].start, text.start + choice.words[-1].end
+            first = choice.words[0]
+            start, end = text.start + first.start, text.start + choice.words[-1].end
             if start in self._dropped:
                 continue
-            condition = self._any_way(choice, text, weak_stops)
-            weak = weak_stops and not choice.conditions and self._is_weak(choice.words[0])
-            found.append((condition, weak))
+            plain = Terms((first.tokens[0].term,), text.field) if choice.is_plain else None
+            condition = plain or self._any_way(choice, text, weak_stops)
+            found.append((condition, weak_stops and not choice.conditions and self._is_weak(first)))
             if scored:
-                self._clauses.add(choice, text.field, weak_stops)
+                if plain:
+                    self._clauses.add_plain(first, plain, choice.weight, weak_stops)
+                else:
+                    self._clauses.add(choice, text.field, weak_stops)
                 self._parts.append(Part(start, end, text, choice, condition, self._required))
         return found
 
