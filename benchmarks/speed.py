@@ -1,63 +1,139 @@
-"""Adding and searching, against tantivy-py and bm25s in one run.
+"""Dotori against its peers, in one run.
 
-    ./dev bench speed [--debian FOLDER] [--documents 1000000]
+    ./dev bench speed --debian FOLDER --data DATA [--chart FILE] [PART...]
 
-FOLDER holds dict-gcide, dict-wn and linux-doc-6.1, unpacked with `dpkg -x`.
+FOLDER holds dict-gcide, dict-wn and linux-doc-6.1, unpacked with `dpkg -x`. The parts are:
 
-add     From a list of dictionaries to a searchable collection, with Dotori's store included.
-search  BM25 for any of the words, one query at a time on one thread, reading the top ten ids.
-        The engines take turns at each list of queries, and the best of three means counts.
+synthetic  Adding a million documents, the index's size, and BM25 for any of the words.
+real       The same on Debian's paragraphs; and every word, phrases, and a filter with facets.
+korean     Adding Korean passages, against mecab-ko's analysis alone.
+
+Adding goes from a list of dictionaries to a searchable collection, with the store, on all cores.
+Searches go one at a time on one thread, and read the top ten ids. The engines take turns at each
+job, and each one's best round counts. No side caches results.
 """
 
 import argparse
+import shutil
 import tempfile
 import time
+from collections.abc import Generator, Iterator
 from pathlib import Path
 from statistics import mean
 
+import mecab_ko
+
 from benchmarks import corpora
-from benchmarks.engines import ENGINES
+from benchmarks.engines import Bm25s, Dotori, Tantivy
+from benchmarks.scoreboard import Result, chart, table
 from benchmarks.timing import milliseconds_each
 
-QUERY_WORDS = (2, 4, 8)
 QUERIES = 500
+ADD_ROUNDS = 2
 
 
-def compare(name: str, documents: list[corpora.Document]) -> None:
-    with tempfile.TemporaryDirectory() as root:
-        searches, seconds = {}, {}
-        for engine, build in ENGINES.items():
-            build(documents[:100], Path(tempfile.mkdtemp(dir=root)))("compile this first")
-            started = time.perf_counter()
-            searches[engine] = build(documents, Path(tempfile.mkdtemp(dir=root)))
-            seconds[engine] = time.perf_counter() - started
+def added(
+    work: str, kinds: list[type], documents: list[corpora.Document], root: Path
+) -> tuple[dict, Result]:
+    """The engines with the documents in them, and how long that took."""
+    engines, seconds = {}, {}
+    for _ in range(ADD_ROUNDS):
+        for kind in kinds:
+            for batch in (documents[:100], documents):  # The first one loads the engine's code.
+                shutil.rmtree(folder := root / kind.name, ignore_errors=True)
+                folder.mkdir()
+                engines[kind.name], started = kind(folder), time.perf_counter()
+                engines[kind.name].add(batch)
+            took = time.perf_counter() - started
+            seconds[kind.name] = min(seconds.get(kind.name, took), took)
+    return engines, Result.of(work, "s", seconds)
 
-        print(f"\n| {name}, {len(documents):,} documents | {' | '.join(ENGINES)} | Ratio |")
-        print("|---" * (len(ENGINES) + 2) + "|")
-        cells = " | ".join(f"{value:.1f}" for value in seconds.values())
-        print(f"| add, s | {cells} | {seconds['Dotori'] / seconds['tantivy-py']:.2f} of tantivy |")
-        for words in QUERY_WORDS:
-            queries = corpora.queries(documents, words, QUERIES)
-            jobs = {engine: (search, queries) for engine, search in searches.items()}
-            ours, *peers = milliseconds_each(jobs).values()
-            cells = " | ".join(f"{value:.3f}" for value in (ours, *peers))
-            print(f"| {words} words, ms | {cells} | {min(peers) / ours:.2f} times as fast |")
-        shared = mean(
-            len({*searches["Dotori"](query)} & {*searches["bm25s"](query)})
-            for query in corpora.queries(documents, 4, QUERIES)
-        )
-        print(f"\nDotori and bm25s share {shared:.1f} of their top ten.")
+
+def searched(work: str, engines: dict, method: str, queries: list[str]) -> Result:
+    able = {name: getattr(e, method) for name, e in engines.items() if hasattr(e, method)}
+    times = milliseconds_each({name: (search, queries) for name, search in able.items()})
+    return Result.of(work, "ms", times)
+
+
+def built(
+    name: str, documents: list[corpora.Document], root: Path
+) -> Generator[Result, None, dict]:
+    _, result = added(
+        f"{name}: add, random ids", [Dotori, Tantivy], corpora.with_random_ids(documents), root
+    )
+    yield result
+    engines, result = added(f"{name}: add", [Dotori, Tantivy], documents, root)
+    yield result
+    yield Result.of(
+        f"{name}: index size", "MB", {n: e.index_bytes() / 1e6 for n, e in engines.items()}
+    )
+    return engines
+
+
+def synthetic(arguments: argparse.Namespace, root: Path) -> Iterator[Result]:
+    documents = corpora.synthetic(arguments.documents)
+    engines = yield from built("Synthetic", documents, root)
+    engines[Bm25s.name] = Bm25s(root)
+    engines[Bm25s.name].add(documents)
+    for words in (2, 4, 8):
+        queries = corpora.queries(documents, words, QUERIES)
+        yield searched(f"Synthetic: any of {words} words", engines, "any_word", queries)
+    ours, theirs = engines[Dotori.name].any_word, engines[Bm25s.name].any_word
+    shared = mean(len({*ours(query)} & {*theirs(query)}) for query in queries)
+    print(f"Dotori and bm25s share {shared:.1f} of their top ten.")
+
+
+def real(arguments: argparse.Namespace, root: Path) -> Iterator[Result]:
+    documents = corpora.catalogued(corpora.debian_paragraphs(arguments.debian))
+    engines = yield from built("Paragraphs", documents, root)
+    for work, method, draw, sizes in (
+        ("any of {} words", "any_word", corpora.queries, (2, 4, 8)),
+        ("all of {} words", "every_word", corpora.queries, (2, 4)),
+        ("phrase of {} words", "phrase", corpora.phrases, (2, 3)),
+        ("{} words, filter, facet and total", "faceted", corpora.queries, (2, 4)),
+    ):
+        for words in sizes:
+            queries = draw(documents, words, QUERIES)
+            yield searched(f"Paragraphs: {work.format(words)}", engines, method, queries)
+
+
+class Mecab:
+    """It only analyses, on one core, and keeps nothing."""
+
+    name = "mecab-ko"
+
+    def __init__(self, folder: Path) -> None:
+        self.tagger = mecab_ko.Tagger()
+
+    def add(self, documents: list[corpora.Document]) -> None:
+        for document in documents:
+            self.tagger.parse(document["text"])
+
+
+def korean(arguments: argparse.Namespace, root: Path) -> Iterator[Result]:
+    yield added("Korean: add", [Dotori, Mecab], corpora.korean_passages(arguments.data), root)[1]
+
+
+PARTS = {part.__name__: part for part in (synthetic, real, korean)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", default=list(PARTS))
     parser.add_argument("--debian", type=Path)
+    parser.add_argument("--data", type=Path)
     parser.add_argument("--documents", type=int, default=1_000_000)
+    parser.add_argument("--chart", type=Path, help="Write the ratios to this SVG file.")
     arguments = parser.parse_args()
-    if arguments.debian:
-        compare("Debian paragraphs", corpora.debian_paragraphs(arguments.debian))
-    if arguments.documents:
-        compare("Synthetic", corpora.synthetic(arguments.documents))
+    results = []
+    for name in arguments.parts:
+        with tempfile.TemporaryDirectory() as root:
+            for result in PARTS[name](arguments, Path(root)):
+                print(result.row, flush=True)
+                results.append(result)
+    print(f"\n{table(results)}")
+    if arguments.chart:
+        arguments.chart.write_text(chart(results))
 
 
 if __name__ == "__main__":
