@@ -9,7 +9,7 @@ const [LEFT, TOP, BOTTOM, LABEL_ROOM] = [52, 8, 22, 130];
 
 /**
  * `times` label the points. Each of `series` has a `name`, `values` with null for a gap, and
- * perhaps `bands` of [low, high]. `range` fixes the values to make room for.
+ * perhaps `bands` of [low, high]. `range` has the values to make room for, if not 0 and all.
  */
 export function timeline({ title, times, series, format, asBars, range, height = 150 }) {
   const cursor = svg("line", { class: "cursor", y1: TOP, y2: height - BOTTOM });
@@ -21,9 +21,8 @@ export function timeline({ title, times, series, format, asBars, range, height =
     width = room;
     const slot = (width - LEFT) / times.length;
     x = Object.assign((place) => LEFT + slot * (place + 0.5), { slot });
-    const values =
-      range ?? series.flatMap(({ values, bands = [] }) => [...values, ...bands.flat()]);
-    const y = scale([0, ...values], height - BOTTOM, TOP, { leastStep: asBars ? 1 : 0 });
+    const values = range ?? [0, ...series.flatMap((each) => each.values)];
+    const y = scale(values, height - BOTTOM, TOP, { leastStep: asBars ? 1 : 0 });
     const every = Math.ceil(LABEL_ROOM / slot);
     const isLabelled = (place) => place % every === every >> 1 && x(place) < width - 32;
     const plot = { x: LEFT, y: TOP - 4, width: width - LEFT, height: height - BOTTOM - TOP + 8 };

@@ -17,7 +17,10 @@ export function action(label, work, attributes = {}) {
 export function gravely(label, { question, consequence }, work, attributes) {
   const content = (close) => [
     h("p", {}, consequence),
-    row(cancel(close), h("button", { class: "primary", onclick: () => close(true) }, label)),
+    row(
+      h("button", { class: "primary", onclick: () => close(true) }, label),
+      cancel(close, { autofocus: true }),
+    ),
   ];
   return action(label, async () => (await dialog(question, content)) && work(), attributes);
 }
@@ -47,8 +50,8 @@ export function form(fields, submit, { button = say("Save", "저장"), beside, .
     once(sender, work, (error) => fill(problem, reasonOf(error)));
   };
   const oninput = ({ currentTarget }) => currentTarget.classList.add("touched");
-  const footer = h("div", { class: "row" }, sender, beside);
-  return h("form", { class: "form", ...attributes, onsubmit, oninput }, fields, problem, footer);
+  const footer = h("footer", {}, problem, row(sender, beside));
+  return h("form", { class: "form", ...attributes, onsubmit, oninput }, fields, footer);
 }
 
 /** A form above the screen. It gives what `submit` gave, unless it is cancelled. */

@@ -36,7 +36,7 @@ export const figures = (pairs) =>
       .map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))),
   );
 
-/** Each column is [heading, cell(row), class]. The classes are "number" and "tools". */
+/** Each column is [heading, cell(row), class]. The classes are "number", "time" and "tools". */
 export function table(columns, rows) {
   const shown = columns.filter(Boolean);
   const heading = ([text, , kind]) => h(text ? "th" : "td", { class: kind }, text);

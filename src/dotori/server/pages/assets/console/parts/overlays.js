@@ -46,8 +46,8 @@ export function dialog(title, content) {
   });
 }
 
-export const cancel = (close, label = say("Cancel", "취소")) =>
-  h("button", { type: "button", onclick: () => close() }, label);
+export const cancel = (close, { label = say("Cancel", "취소"), autofocus } = {}) =>
+  h("button", { type: "button", autofocus, onclick: () => close() }, label);
 
 export function download(name, text) {
   const href = URL.createObjectURL(new Blob([text]));

@@ -1,12 +1,12 @@
 // Who may call the API: keys, and the publishing of the search page.
 
-import { h } from "../../dom.js";
+import { fill, h } from "../../dom.js";
 import { route } from "../address.js";
 import { moment, say } from "../language.js";
 import { action, formDialog, gravely } from "../parts/actions.js";
 import { input, labelled, segments } from "../parts/controls.js";
 import { badge, card, empty, faint, row, table } from "../parts/layout.js";
-import { cancel, dialog, toast } from "../parts/overlays.js";
+import { cancel, dialog } from "../parts/overlays.js";
 import { region } from "../parts/region.js";
 import { ACTIONS, grantFields, grantOf, scopeOf } from "./keys/grants.js";
 import { publishing } from "./keys/publishing.js";
@@ -79,21 +79,21 @@ function askForKey(api) {
 
 function reveal({ key, signing_secret }) {
   const secret = (label, value) => {
-    const copy = () =>
-      navigator.clipboard.writeText(value).then(() => toast(say("Copied", "복사했습니다")));
+    const copier = action(say("Copy", "복사"), async () => {
+      await navigator.clipboard.writeText(value);
+      fill(copier, say("Copied", "복사됨"));
+    });
     const box = input("secret", value, {
       readonly: true,
       onfocus: ({ target }) => target.select(),
     });
     // Browsers have no clipboard for a page on plain HTTP, unless it is local.
-    return (
-      value && labelled(label, row(box, navigator.clipboard && action(say("Copy", "복사"), copy)))
-    );
+    return value && labelled(label, row(box, navigator.clipboard && copier));
   };
   return dialog(say("Copy it now", "지금 복사해 두세요"), (close) => [
     h("p", {}, say("It cannot be shown again.", "다시 표시할 수 없습니다.")),
     secret(say("Key", "키"), key),
     secret(say("Signing secret, for user tokens", "사용자 토큰용 서명 비밀"), signing_secret),
-    row(cancel(close, say("Done", "완료"))),
+    row(cancel(close, { label: say("Done", "완료") })),
   ]);
 }

@@ -44,7 +44,7 @@ function activeUsers({ users }) {
   const columns = [
     [say("User", "사용자"), ({ user }) => link(user, "users", { user })],
     [say("Recent events", "최근 이벤트"), ({ events }) => whole(events), "number"],
-    [say("Last seen", "마지막 활동"), ({ last_seen }) => moment(last_seen), "number"],
+    [say("Last seen", "마지막 활동"), ({ last_seen }) => moment(last_seen), "time"],
   ];
   const none = empty(
     say("No user has done anything yet", "아직 활동한 사용자가 없습니다"),

@@ -74,8 +74,8 @@ export function taskTable(api, tasks, changed) {
   const columns = [
     [say("Task", "작업"), name],
     [say("Status", "상태"), statusOf],
-    [say("Submitted", "등록"), ({ created_at }) => moment(created_at), "number"],
-    [say("Took", "소요 시간"), took, "number"],
+    [say("Submitted", "등록"), ({ created_at }) => moment(created_at), "time"],
+    [say("Took", "소요 시간"), took, "time"],
     tasks.some(isUnfinished) && ["", stop, "tools"],
   ];
   return table(columns, tasks);

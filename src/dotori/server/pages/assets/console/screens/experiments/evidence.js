@@ -57,9 +57,13 @@ function overTime({ metric, control, alpha, users }, moments) {
       };
     });
   // The first intervals are so wide that they would flatten the rest.
-  const range = lifts.flatMap(({ values, bands }) =>
-    [values, bands].flatMap((each) => each.slice(times.length >> 2).flat()),
-  );
+  const settled = (points) =>
+    points
+      .slice(times.length >> 2)
+      .flat()
+      .filter(Number.isFinite);
+  const reach = lifts.flatMap(({ values, bands }) => [values, bands].flatMap(settled));
+  const margin = Math.max(0, ...reach.map(Math.abs)) / 10;
   const title = say(`Lift over ${control}`, `${control} 대비 향상`);
   const withheld = empty(
     say("No interval yet", "아직 구간이 없습니다"),
@@ -73,15 +77,28 @@ function overTime({ metric, control, alpha, users }, moments) {
     legend(series.map(({ name, colour }) => [name, colour])),
   ];
   return columns(
-    card(title, range.some(Number.isFinite) ? chart(title, lifts, change, range) : withheld, {
-      note: say(
-        `With its ${percent(1 - alpha)} interval. Clear of zero, it is no chance.`,
-        `띠는 ${percent(1 - alpha)} 구간입니다. 0에서 벗어나면 우연이 아닙니다.`,
+    card(
+      title,
+      reach.length ? chart(title, lifts, change, [...reach, -margin, margin]) : withheld,
+      {
+        note: say(
+          `With its ${percent(1 - alpha)} interval. One that leaves out zero is a finding.`,
+          `띠는 ${percent(1 - alpha)} 구간입니다. 0을 벗어나면 유의한 차이입니다.`,
+        ),
+      },
+    ),
+    card(
+      name,
+      chart(
+        name,
+        values,
+        format,
+        values.flatMap((arm) => arm.values),
       ),
-    }),
-    card(name, chart(name, values, format), {
-      note: say("Of everything up to each moment.", "각 시점까지의 누적 값입니다."),
-    }),
+      {
+        note: say("Of everything up to each moment.", "각 시점까지의 누적 값입니다."),
+      },
+    ),
   );
 }
 

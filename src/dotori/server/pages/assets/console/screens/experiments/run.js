@@ -13,7 +13,7 @@ import {
   say,
 } from "../../language.js";
 import { card, table } from "../../parts/layout.js";
-import { region } from "../../parts/region.js";
+import { region, reloadOnReturn } from "../../parts/region.js";
 import { isUnfinished, latestTask } from "../data/tasks.js";
 import { evidence } from "./evidence.js";
 import { controls, simulator } from "./steering.js";
@@ -59,7 +59,7 @@ export function run(api, name) {
     ];
   };
   const shown = region(load, draw, ({ simulation }) => isUnfinished(simulation));
-  return shown;
+  return reloadOnReturn(shown);
 }
 
 function armTable({ plan, frozen }) {
@@ -95,9 +95,14 @@ function verdict(report, plan) {
   const people = counted(total, "user", "사용자 #명");
   const measured =
     p_value != null && `${METRICS[metric].name} ${change(lift)} (${chance(p_value)})`;
-  const summary = [measured, people].filter(Boolean).join(" · ");
+  const isBroken = (name) =>
+    Object.values(report.metrics[name].arms).some(({ finding }) => finding === "worse");
+  const breaches = report.guardrails
+    .filter(isBroken)
+    .map((name) => `${say("Guardrail broken", "가드레일 위반")}: ${METRICS[name].name}`);
+  const summary = [measured, people, ...breaches].filter(Boolean).join(" · ");
   // The server gives its reasoning in English. Korean needs it only where no figure tells the cause.
-  const hasReasoning = language === "en" || status === "invalid";
+  const hasReasoning = language === "en" ? status !== "winner" : status === "invalid";
   return h(
     "div",
     { class: `verdict ${status}`, role: "status" },

@@ -97,6 +97,7 @@ function picker(workspace, ids) {
     placeholder: label,
     "aria-label": label,
     oninput: () => found.reload(),
+    onkeydown: (event) => event.key === "Enter" && event.preventDefault(),
   });
   const choose = (id) => {
     ids.value = `${ids.value.trim()}\n${id}`.trim();
