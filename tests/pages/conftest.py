@@ -17,7 +17,7 @@ from tests.servers import PATIENCE_SECONDS, Server, static_site
 
 PATIENCE_MS = 1_000 * PATIENCE_SECONDS
 
-OF_THE_CONSOLE = ("desk #1", "blank", "upload", "site", "markup")
+OF_THE_CONSOLE = ("desk #1", "blank", "upload", "site", "markup", "lab")
 """These start empty, and may be changed."""
 
 AWKWARD_VALUES = [

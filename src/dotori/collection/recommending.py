@@ -1,7 +1,7 @@
 """The methods of a collection, and of a view, that take events and give recommendations."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -140,13 +140,10 @@ class Recommending:
         """Each user's id and recommendations. They are not logged as shown."""
         if "user" in options:
             raise InvalidRequest("recommend_all is for every user. For one, call recommend.")
-        request = RecommendRequest.of(options)
-
-        def unlogged(recommender: "Recommender") -> Callable[..., Results]:
-            return partial(recommender.recommend, is_shown=False)
-
+        request = RecommendRequest.of(options | {"log": False})
         users = self._scoped()[0].behaviour.events.users().values()
-        return ((u, self._ask(unlogged, request.model_copy(update={"user": u}))) for u in users)
+        asked = ((user, request.model_copy(update={"user": user})) for user in users)
+        return ((user, self._ask(lambda each: each.recommend, own)) for user, own in asked)
 
     def predict_ratings(
         self, user: str | int, ids: Iterable[str | int], **options: Any

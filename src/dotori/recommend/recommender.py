@@ -43,20 +43,17 @@ class Recommender:
         self._activity: Activity | None = None
         self._trials: Trials | None = None
 
-    def recommend(
-        self, snapshot: Snapshot, request: RecommendRequest, scope: Scope, is_shown: bool = True
-    ) -> Results:
+    def recommend(self, snapshot: Snapshot, request: RecommendRequest, scope: Scope) -> Results:
         """A list that is not shown to anybody now is not logged, and tries out no new item."""
         listing = Listing(self.knowledge(snapshot), request, scope, self._store)
         visitor = self._visitor(listing, listing.keys_of(request.history))
         source = Personal(listing.known, request, visitor, listing.alike).source(scope.visible)
-        is_shown = is_shown and request.log
-        explores = is_shown and request.strategy == "default"
+        explores = request.log and request.strategy == "default"
         hits = listing.hits(
             source, visitor, self._running_trials(listing.known) if explores else None
         )
         results = Results(hits, lambda: int(np.count_nonzero(listing.allowed)), {}, Understanding())
-        return self._logged("recommend", listing, results) if is_shown else results
+        return self._logged("recommend", listing, results) if request.log else results
 
     def similar(self, snapshot: Snapshot, request: SimilarRequest, scope: Scope) -> Results:
         listing = Listing(known := self.knowledge(snapshot), request, scope, self._store)

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -64,12 +65,16 @@ def test_settings_change_only_where_they_were_touched(console, desk):
     page = console("desk #1", "settings")
     before = desk.settings.model_dump(exclude_unset=True)
     ranking, everything = card(page, "Ranking"), card(page, "All settings").get_by_label("JSON")
+    for save in page.get_by_role("button", name="Save").all():
+        with page.expect_response("**/settings") as saved:
+            save.click()
+        assert saved.value.request.post_data_json == {}
     ranking.locator("[name=b]").fill("7")
     press(ranking, "Save")
     expect(ranking.get_by_role("alert")).to_contain_text("less than or equal to 1")
     ranking.locator("[name=b]").fill("0.4")
     press(ranking, "Save")
-    expect(page.get_by_text("Saved")).to_be_visible()
+    expect(everything).to_have_value(re.compile('"b": 0.4'))
     assert desk.settings.model_dump(exclude_unset=True) == before | {"b": 0.4}
 
     edited = json.loads(everything.input_value()) | {"weights": {"text": 2}}

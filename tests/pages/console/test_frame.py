@@ -94,3 +94,15 @@ def test_peoples_text_stays_text(console, server, root):
         show(page, "markup", screen)
         assert MARKUP in page.inner_text("main"), screen
         assert page.locator("main img, main a[href^=javascript]").count() == 0, screen
+
+
+def test_the_keyboard_keeps_its_place(console):
+    page = console("shop", "links")
+    page.get_by_label("Pages", exact=True).press("ArrowDown")
+    page.wait_for_url("**limit=120")
+    expect(page.get_by_label("Pages", exact=True)).to_be_focused()
+    page.get_by_role("link", name="Keys").press("Enter")
+    expect(page.get_by_role("main")).to_be_focused()
+    page.get_by_role("button", name="New key").press("Enter")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("button", name="New key")).to_be_focused()

@@ -36,7 +36,11 @@ export function frame({ collections, name, screen, api, signOut }, main) {
         ),
         h("a", { href: "docs", target: "_blank" }, say("API reference", "API 문서")),
         otherLanguage(),
-        h("button", { class: "plain", onclick: signOut }, say("Sign out", "로그아웃")),
+        h(
+          "button",
+          { class: "plain", onclick: () => signOut({ wasRefused: false }) },
+          say("Sign out", "로그아웃"),
+        ),
       ),
     ),
     main,
@@ -69,8 +73,8 @@ export function gate(open, wasRefused) {
     open(input.value.trim());
   };
   const where = say(
-    "The server printed its admin key when it first started. If it is lost:",
-    "관리자 키는 서버를 처음 시작할 때 표시됩니다. 잃어버렸다면:",
+    "The server prints its admin key when it first starts, and the demo a link. For a new key:",
+    "관리자 키는 서버를 처음 시작할 때 표시되고, 데모는 링크를 표시합니다. 새로 만들려면:",
   );
   return h(
     "main",

@@ -13,28 +13,32 @@ const root = new URL(".", location.href).href;
 const KEY = `dotori-admin-key:${root}`;
 const app = document.querySelector("#app");
 
-async function start(key) {
-  window.onhashchange = () => start(keyFromAddress());
-  if (!key) return fill(app, gate(start, false)).querySelector("input").focus();
+/** Once the key is accepted: it, and the names of the collections. */
+let session = null;
+
+async function signIn(key) {
   try {
-    const collections = await collectionsFor(new Api(root, key));
-    store("sessionStorage", KEY, key);
-    window.onhashchange = () => show(key, collections).focus({ preventScroll: true });
-    show(key, collections);
+    session = { key, collections: await collectionsFor(new Api(root, key)) };
   } catch (error) {
-    if (![401, 403].includes(error.status)) {
-      return fill(
-        app,
-        h(
-          "main",
-          {},
-          failure(error, () => start(key)),
-        ),
-      );
-    }
-    store("sessionStorage", KEY, null);
-    fill(app, gate(start, true)).querySelector("input").focus();
+    if ([401, 403].includes(error.status)) return signOut({ wasRefused: true });
+    return fill(
+      app,
+      h(
+        "main",
+        {},
+        failure(error, () => signIn(key)),
+      ),
+    );
   }
+  store("sessionStorage", KEY, key);
+  show(session);
+}
+
+function signOut({ wasRefused }) {
+  session = null;
+  store("sessionStorage", KEY, null);
+  document.title = "Dotori";
+  fill(app, gate(signIn, wasRefused)).querySelector("input").focus();
 }
 
 /** Other keys may list their own collection too, but only the admin may list keys. */
@@ -44,8 +48,7 @@ async function collectionsFor(api) {
   return names;
 }
 
-function show(key, collections) {
-  if (location.hash.startsWith("#key=")) return start(keyFromAddress()) && app;
+function show({ key, collections }) {
   const asked = here();
   const name = collections.includes(asked.collection) ? asked.collection : collections[0];
   const screen = SCREENS.find(({ id }) => id === asked.screen) ?? SCREENS[0];
@@ -62,15 +65,21 @@ function show(key, collections) {
     content,
   );
   document.title = `${screen.title} · ${name} · Dotori`;
-  document.querySelector("dialog")?.close();
   fill(app, frame({ collections, name, screen, api, signOut }, main));
   scrollTo(0, 0);
-  return main;
+  return { main, loaded: content.loaded };
 }
 
-function signOut() {
-  store("sessionStorage", KEY, null);
-  start(null);
+/** A link leads to the top of its screen. A list of choices keeps the focus, for the arrow keys. */
+async function follow() {
+  const key = keyFromAddress();
+  if (key) return signIn(key);
+  if (!session) return;
+  const place = [...app.querySelectorAll("select")].indexOf(document.activeElement);
+  const { main, loaded } = show(session);
+  main.focus({ preventScroll: true });
+  await loaded;
+  if (document.activeElement === main) app.querySelectorAll("select")[place]?.focus();
 }
 
 /** A key may come after "#key=", which browsers send to no server. */
@@ -80,4 +89,7 @@ function keyFromAddress() {
   return key;
 }
 
-start(keyFromAddress() ?? stored("sessionStorage", KEY));
+addEventListener("hashchange", follow);
+const given = keyFromAddress() ?? stored("sessionStorage", KEY);
+if (given) signIn(given);
+else signOut({ wasRefused: false });

@@ -25,15 +25,19 @@ export function gravely(label, { question, consequence }, work, attributes) {
   return action(label, async () => (await dialog(question, content)) && work(), attributes);
 }
 
-/** The tools of a table's row. A removal is not asked about, since `restore` can undo it. */
+const plain = (label, work) => action(label, work, { class: "plain" });
+
+/** Tell of something that has been done, and offer to take it back. */
+export const undoable = (message, restore) =>
+  toast(message, { link: plain(say("Undo", "되돌리기"), restore) });
+
+/** The tools of a table's row. */
 export function editOrRemove(name, { edit, remove, restore }) {
-  const plain = (label, work) => action(label, work, { class: "plain" });
-  const removeAndTell = async () => {
-    await remove();
-    const link = plain(say("Undo", "되돌리기"), restore);
-    toast(say(`Removed: ${name}`, `삭제했습니다: ${name}`), { link });
-  };
-  return row(plain(say("Edit", "수정"), edit), plain(say("Remove", "삭제"), removeAndTell));
+  const tell = () => undoable(`${say("Removed", "삭제했습니다")}: ${name}`, restore);
+  return row(
+    plain(say("Edit", "수정"), edit),
+    plain(say("Remove", "삭제"), () => remove().then(tell)),
+  );
 }
 
 /** `submit` is given the form's data. A refusal is shown in the form, which keeps what was typed. */

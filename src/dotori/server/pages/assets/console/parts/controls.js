@@ -9,7 +9,7 @@ const pairs = (choices) =>
 
 export function select(choices, chosen, onChange, attributes = {}) {
   const options = pairs(choices).map(([value, label]) =>
-    h("option", { value, selected: String(value) === String(chosen) }, label),
+    h("option", { value: String(value), selected: String(value) === String(chosen) }, label),
   );
   return h(
     "select",

@@ -40,7 +40,7 @@ export function region(load, draw, isLive = () => false) {
     element.ariaBusy = "true";
     return run();
   };
-  element.reload();
+  element.loaded = element.reload();
   return element;
 }
 

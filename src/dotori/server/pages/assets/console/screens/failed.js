@@ -2,7 +2,7 @@
 
 import { fill, h } from "../../dom.js";
 import { counted, percent, say, whole } from "../language.js";
-import { action } from "../parts/actions.js";
+import { action, undoable } from "../parts/actions.js";
 import { badge, card, chip, columns, empty, faint, link, row, table } from "../parts/layout.js";
 import { toast } from "../parts/overlays.js";
 import { region, reloadOnReturn } from "../parts/region.js";
@@ -26,23 +26,29 @@ export const failed = {
 };
 
 function proposals({ api }, changed) {
-  const decide = async (verdict, { words }) => {
-    await api.post(`synonyms/${verdict}`, { words });
-    if (verdict === "accept") {
-      const trial = link(say("Try it", "검색해 보기"), "playground", { q: words[0] });
-      toast(
-        say(`Now synonyms: ${words.join(", ")}`, `동의어로 추가했습니다: ${words.join(", ")}`),
-        { link: trial },
-      );
-    }
-    await Promise.all([list.reload(), changed()]);
+  const refresh = () => Promise.all([list.reload(), changed()]);
+  const accept = async ({ words }) => {
+    await api.post("synonyms/accept", { words });
+    const trial = link(say("Try it", "검색해 보기"), "playground", { q: words[0] });
+    toast(`${say("Now synonyms", "동의어로 추가했습니다")}: ${words.join(", ")}`, { link: trial });
+    await refresh();
+  };
+  const dismiss = async ({ words }) => {
+    const { rejected_synonyms } = await api.get("settings");
+    await api.post("synonyms/reject", { words });
+    const restore = () => api.send("PATCH", "settings", { rejected_synonyms }).then(refresh);
+    undoable(
+      `${say("Never proposed again", "다시 제안하지 않습니다")}: ${words.join(", ")}`,
+      restore,
+    );
+    await refresh();
   };
   const pair = ({ words, simulated }) =>
     row(chip(words[0]), "=", chip(words[1]), simulated && badge(say("Simulated", "모의")));
   const choices = (proposal) =>
     row(
-      action(say("Accept", "수락"), () => decide("accept", proposal), { class: "primary" }),
-      action(say("Dismiss", "무시"), () => decide("reject", proposal)),
+      action(say("Accept", "수락"), () => accept(proposal), { class: "primary" }),
+      action(say("Dismiss", "무시"), () => dismiss(proposal)),
     );
   const draw = ({ proposals }) =>
     proposals.length
