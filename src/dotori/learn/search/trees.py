@@ -26,8 +26,9 @@ _FOR_NEW_QUERIES = {
     "lambdarank_norm": True,
 }
 
-_RISING = ("text", "coverage", "exactness", "proximity", "meaning", "clicks", "taste")
-"""More of these is never worse. Saying so keeps trees from learning the luck of a few queries."""
+_RISING = ("score", "text", "coverage", "exactness", "proximity", "meaning", "clicks", "taste")
+"""More of these is never worse. Saying so keeps the trees from learning the luck of a few queries,
+and from lifting hits that nobody has seen just for being far down the list."""
 
 
 def fit_general(lists: Lists) -> Trees:
@@ -44,7 +45,7 @@ def _fit(lists: Lists, names: list[str], odds: Numbers, options: dict[str, objec
 
     gains, labels = np.unique(np.append(0, lists.labels), return_inverse=True)
     options = _OPTIONS | options | {"label_gain": gains.tolist()}
-    options["monotone_constraints"] = [int(_is_rising(name)) for name in names]
+    options["monotone_constraints"] = [int(name.startswith(_RISING)) for name in names]
     data = lightgbm.Dataset(
         table_of(lists.features, names, len(odds)).T,
         labels[1:],
@@ -56,7 +57,3 @@ def _fit(lists: Lists, names: list[str], odds: Numbers, options: dict[str, objec
     booster = lightgbm.train(options, data, TREES)
     importance = booster.feature_importance("gain").tolist()
     return Trees(forest_of(booster), dict(zip(names, importance, strict=True)))
-
-
-def _is_rising(name: str) -> bool:
-    return name.startswith(_RISING) and name != "clicks.query.looks"
