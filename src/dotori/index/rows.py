@@ -40,7 +40,7 @@ class CandidateRows:
 
     def __init__(self, segments: Sequence[Segment], candidates: Candidates) -> None:
         self.keys = candidates.keys
-        self._parts = [(segments[place], *rest) for place, *rest in by_segment(candidates)]
+        self._parts = [(segments[place], rows, at) for place, rows, at in by_segment(candidates)]
 
     def numbers(self, field: str) -> Numbers:
         return self._greatest(field, lambda column: column.numbers)

@@ -1,6 +1,7 @@
 """The one reader of logged searches. Keystrokes, bots and repeats stop here."""
 
 import math
+from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from statistics import median_low
@@ -19,6 +20,8 @@ BOT_FACTOR = 20
 """A bot searches more than BOT_SEARCHES times in a day, and this many times as much as is usual."""
 KEYSTROKES_PER_SEARCH = 10
 VISIT_SECONDS = 1_800
+MOST_EVIDENCE = 300_000
+"""Only the latest searches are kept for learning, which bounds its memory."""
 
 
 class Impression(NamedTuple):
@@ -93,7 +96,7 @@ def evidence(
 
     That say is their first search. To choose the clicked one would inflate click rates.
     """
-    firsts: dict[object, Impression] = {}
+    firsts = OrderedDict[object, Impression]()
     for shown in Traffic(log, Period(after, before, simulated)).impressions(with_features=True):
         if not shown.items or "sort" in shown.details or "passages" in shown.details:
             continue
@@ -103,6 +106,8 @@ def evidence(
         is_same_visit = shown.timestamp - first.timestamp < VISIT_SECONDS
         if first is not shown and is_same_visit and shown.items == first.items:
             firsts[say] = first.joined(shown)
+        if len(firsts) > MOST_EVIDENCE:
+            firsts.popitem(last=False)
     return list(firsts.values())
 
 

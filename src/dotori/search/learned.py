@@ -57,7 +57,8 @@ class LearnedRanking(Windowed):
         explanations = self._inner.explain(best._replace(scores=before))
         credits = self._correction.credits() if self._correction else {}
         for index, place in places.items():
-            parts = [*explanations[index].children, *self._parts(place, credits)]
+            parts: list[Explanation] = list(explanations[index].children)
+            parts += self._parts(place, credits)
             explanations[index] = adding_up(parts, float(best.scores[index]))
         return explanations
 

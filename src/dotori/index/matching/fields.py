@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from dotori.index.matching.handles import by_segment
 from dotori.index.matching.matcher import Matcher
@@ -31,7 +30,7 @@ def field_counts(
             counts = np.bincount(cells[fields == field], minlength=clauses * size)
             frequencies, lengths, _ = found[name]
             frequencies += counts.reshape(clauses, size)
-            held: NDArray[np.bool_] = frequencies.any(axis=0)[indexes]
+            held = frequencies.sum(axis=0)[indexes] > 0
             lengths[indexes[held]] = lengths_at(segment.lengths, field, rows[held])
     return found
 

@@ -18,7 +18,7 @@ def compare(lists: Lists, live: Numbers, new: Numbers, sources: Integers) -> Com
     """The rows of one source, a person or a query, count as one observation for the margin."""
     from scipy.special import stdtrit
 
-    owners = np.unique(sources, return_inverse=True)[1]
+    owners = np.unique(sources if np.ptp(sources) else lists.lists, return_inverse=True)[1]
     before, after = (np.bincount(owners, lists.gains(odds)) for odds in (live, new))
     count, total = len(np.unique(lists.lists)), float(before.sum()) or 1.0
     lift = float(after.sum() - before.sum()) / total

@@ -20,7 +20,6 @@ Numbers = NDArray[np.float64]
 POSITIONS = 20
 """The last of these stands for all the deeper ones."""
 LEVELS = 4
-FITTED_ROWS = 1_000_000
 
 # Where the log cannot tell, this much of the fall in log click rate is put down to position.
 # Too little is the safe mistake, since it favours the ranking that is live.
@@ -67,8 +66,7 @@ def examination(showings: Showings) -> Numbers:
     from scipy.optimize import minimize
     from threadpoolctl import threadpool_limits
 
-    cells = _Cells.of(Showings._make(column[-FITTED_ROWS:] for column in showings))
-    model = _Model(cells)
+    model = _Model(_Cells.of(showings))
     fit = partial(minimize, model.loss, jac=True, method="L-BFGS-B", bounds=model.bounds)
     # On matrices this small, threads only wait for each other.
     with threadpool_limits(1, "blas"):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,9 +30,9 @@ class Lists(NamedTuple):
     discounts: Numbers
     """What this place in its list is worth, whichever hit is put there."""
 
-    def take(self, which: NDArray[np.bool_]) -> Self:
+    def take(self, which: NDArray[np.bool_]) -> "Lists":
         features = {name: values[which] for name, values in self.features.items()}
-        return self._make([features, *(column[which] for column in self[1:])])
+        return Lists._make([features, *(column[which] for column in self[1:])])
 
     def odds(self, trees: Trees | None) -> Numbers:
         """The log odds of a click, with only these trees to correct the score."""

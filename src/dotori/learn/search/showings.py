@@ -45,8 +45,8 @@ class Showings(NamedTuple):
         found = np.array([keys.get(id, -1) for id in ids], np.int64)
         return cls(searches, queries[searches], found, positions, homes.clip(min=0), clicked)
 
-    def before(self, search: int) -> Self:
-        return self._make(column[: self.searches.searchsorted(search)] for column in self)
+    def before(self, search: int) -> "Showings":
+        return Showings._make(column[: self.searches.searchsorted(search)] for column in self)
 
     def pairs(self) -> tuple[Integers, Integers]:
         """The first row of each query-document pair, and each row's pair. Pairs ascend."""

@@ -1,5 +1,7 @@
 """Fit LambdaMART's trees to what a score gets wrong."""
 
+from typing import Any
+
 import numpy as np
 
 from dotori.learn.ranking import LIGHTGBM, forest_of
@@ -40,7 +42,7 @@ def fit_familiar(lists: Lists, general: Trees | None) -> Trees:
     return _fit(lists, list(lists.features), lists.odds(general), {})
 
 
-def _fit(lists: Lists, names: list[str], odds: Numbers, options: dict[str, object]) -> Trees:
+def _fit(lists: Lists, names: list[str], odds: Numbers, options: dict[str, Any]) -> Trees:
     import lightgbm
 
     gains, labels = np.unique(np.append(0, lists.labels), return_inverse=True)

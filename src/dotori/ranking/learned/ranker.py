@@ -56,7 +56,9 @@ class SearchRanker:
     ) -> NDArray[np.float64]:
         """What to add to the logarithm of each score."""
         features = features | self.clicks.features(query, keys)
-        total = sum((trees.scores(features) for trees in self.stages(query)), np.zeros(len(keys)))
+        total = np.zeros(len(keys))
+        for trees in self.stages(query):
+            total += trees.scores(features)
         return total / SCORE_WEIGHT
 
     def credits(self, query: int, keys: NDArray[np.int64], features: Features) -> Features:

@@ -30,7 +30,7 @@ def table_of(features: Mapping[str, Any], names: Sequence[str], size: int) -> Ta
 def encoded(features: Features, places: Sequence[int]) -> bytes:
     """`places` says which hits of the page the features are of."""
     table = table_of(features, list(features), len(places))
-    told = table.any(axis=1)
+    told = np.count_nonzero(table, axis=1) > 0
     names = [name for name, is_told in zip(features, told.tolist(), strict=True) if is_told]
     return orjson.dumps([FORMAT, names, places]) + b"\n" + table[told].astype("<f4").tobytes()
 
