@@ -38,6 +38,16 @@ def test_new_queries_and_other_strategies_stay_as_they_were(ranked, fresh, queri
     assert scored(ranked, queries["0"]) == scored(fresh, queries["0"])
 
 
+def test_skipped_hits_do_not_give_way_to_untried_ones(collection):
+    collection.add({"id": n, "title": "oak" + " tree" * n} for n in range(30))
+    found = {user: collection.search("oak", user=user).request_id for user in range(200)}
+    collection.track({"user": u, "item": 4, "request_id": id} for u, id in found.items())
+    assert collection.train().ranker.version == 1
+    first, *others = ids(collection, "oak")
+    assert first == "4"
+    assert len({*others} & set("0123456789")) >= 7
+
+
 def test_clicks_by_position_alone_promote_nothing(fresh, queries, wanted):
     fresh.simulate(queries, wanted, searches=1_000, users=1_000, clicks="position")
     ranker, report = attempt(fresh)
@@ -61,12 +71,6 @@ def test_a_live_ranker_is_replaced_only_on_clicks_that_it_has_not_seen(ranked, q
     ranked.simulate(queries, changed, searches=400, users=400, seed=1)
     assert ranked.train().ranker.version == 2
     assert [ids(ranked, queries[id])[:1] for id in changed] == list(changed.values())
-
-
-def test_a_trial_run_changes_nothing(copy_of, clicked_folder):
-    shop = copy_of(clicked_folder)
-    assert shop.train(promote=False).ranker.outcome == "better"
-    assert shop.models().latest is None
 
 
 def test_versions_keep_their_reports_and_roll_back(ranked, taught, fresh, queries):

@@ -58,7 +58,9 @@ class SearchRanker:
         features = features | self.clicks.features(query, keys)
         total = np.zeros(len(keys))
         for trees in self.stages(query):
-            total += trees.scores(features)
+            total += (scores := trees.scores(features))
+            if trees is self.familiar:
+                total -= _unearned(scores, features)
         return total / SCORE_WEIGHT
 
     def credits(self, query: int, keys: NDArray[np.int64], features: Features) -> Features:
@@ -68,6 +70,8 @@ class SearchRanker:
         for trees in self.stages(query):
             for name, values in trees.credits(features).items():
                 credits[name] += values / SCORE_WEIGHT
+            if trees is self.familiar:
+                credits["never shown"] -= _unearned(trees.scores(features), features) / SCORE_WEIGHT
         return credits
 
     def importance(self) -> dict[str, float]:
@@ -78,3 +82,15 @@ class SearchRanker:
                 gains[name] += gain
         used = sorted(filter(gains.get, gains), key=lambda name: -gains[name])
         return {name: gains[name] / sum(gains.values()) for name in used}
+
+
+def _unearned(scores: NDArray[np.float32], features: Features) -> NDArray[np.float32]:
+    """No log can vouch for a hit that was never shown, so it gains no more than a usual shown one.
+
+    Otherwise every hit that people skip would yield its place to something untried.
+    """
+    shown = features["clicks.query.looks"] > 0
+    known = np.sort(scores[shown])
+    usual = known[(len(known) - 1) // 2] if len(known) else np.inf
+    excess: NDArray[np.float32] = np.maximum(scores - usual, 0) * ~shown
+    return excess

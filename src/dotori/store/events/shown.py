@@ -1,5 +1,6 @@
 """An entry of the request log, and its row."""
 
+import logging
 import secrets
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -7,9 +8,10 @@ from typing import Any, NamedTuple
 import orjson
 from xxhash import xxh3_64_intdigest
 
-from dotori.model.errors import DotoriError
 from dotori.model.requests import SearchRequest
 from dotori.store.events.schema import LOTS
+
+log = logging.getLogger("dotori")
 
 
 class Shown(NamedTuple):
@@ -54,5 +56,7 @@ def row_of(shown: Shown) -> tuple[object, ...] | None:
 def _features(shown: Shown) -> bytes | None:
     try:
         return shown.features() if callable(shown.features) else shown.features
-    except DotoriError:
+    except Exception as error:
+        # Such as a damaged index file, which must not cost the other requests their place.
+        log.warning("A request is logged without its features: %s", error)
         return None
