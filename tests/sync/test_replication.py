@@ -255,7 +255,7 @@ def test_following_resumes_after_the_server(collection, own_postgres, own, follo
 @pytest.mark.parametrize("way", [{"cursor": "version"}, {"replicate": True}], ids=str)
 def test_a_collection_that_is_stored_in_the_same_server(tmp_path, own_postgres, own, way):
     (folder := tmp_path / "shop").mkdir()
-    cluster.create(folder, cluster.Cluster(name="shop", store=own.url))
+    cluster.create(folder, cluster.Cluster(name="shop", store=own.url, index=()))
     own.run("INSERT INTO products VALUES (1, 'acorn', 1), (2, 'oak', 2)")
     stop = Event()
     options = {"follow": True, "interval": 0.02, "reconcile": 0.1, "stop": stop} | way
