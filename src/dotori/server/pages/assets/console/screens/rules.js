@@ -2,11 +2,13 @@
 
 import { h } from "../../dom.js";
 import { remember } from "../address.js";
-import { between, decimal, named, say } from "../language.js";
+import { between, decimal, say, whole } from "../language.js";
 import { action, editOrRemove, formDialog } from "../parts/actions.js";
 import { badge, card, chip, empty, faint, row, table } from "../parts/layout.js";
 import { region } from "../parts/region.js";
 import { ACTIONS, SURFACES, ruleFields, ruleOf } from "./rules/fields.js";
+
+const NAMED = 3;
 
 export const rules = {
   id: "rules",
@@ -42,10 +44,13 @@ export const rules = {
         "신상품을 맨 위에 고정하거나 품절 상품을 뒤로 보낼 수 있습니다.",
       ),
     );
-    const list = region(read, (rules) =>
-      Object.keys(rules).length
-        ? table([...COLUMNS, ["", tools, "tools"]], Object.entries(rules))
-        : none,
+    const load = async (options) => {
+      const rules = Object.entries(await read(options));
+      const ids = rules.flatMap(([, rule]) => rule.ids.slice(0, NAMED));
+      return [rules, await workspace.readings(ids)];
+    };
+    const list = region(load, ([rules, readings]) =>
+      rules.length ? table(columnsOf(readings, tools), rules) : none,
     );
     if (add) create([add]).then(() => remember({ add: null }));
     const adder = action(say("New rule", "새 규칙"), () => create(), { class: "primary" });
@@ -58,18 +63,19 @@ function unused(name, rules) {
   throw new Error(say("A rule has that name already.", "같은 이름의 규칙이 이미 있습니다."));
 }
 
-const COLUMNS = [
+const columnsOf = (readings, tools) => [
   [say("Name", "이름"), ([name]) => h("b", {}, name)],
-  [
-    say("Action", "동작"),
-    ([, rule]) => row(badge(named(ACTIONS)(rule.action)), faint(strengthOf(rule))),
-  ],
-  [
-    say("Documents", "문서"),
-    ([, { ids, filter }]) => (filter ? h("code", {}, filter) : ids.join(", ")),
-  ],
+  [say("Action", "동작"), ([, rule]) => row(badge(ACTIONS[rule.action]), faint(strengthOf(rule)))],
+  [say("Documents", "문서"), ([, rule]) => documentsOf(rule, readings)],
   [say("When", "조건"), ([, rule]) => conditionsOf(rule)],
+  ["", tools, "tools"],
 ];
+
+function documentsOf({ ids, filter }, readings) {
+  if (filter) return h("code", {}, filter);
+  const names = ids.slice(0, NAMED).map((id) => h("p", {}, readings.get(id)?.name, " ", faint(id)));
+  return [names, ids.length > NAMED && faint(`+ ${whole(ids.length - NAMED)}`)];
+}
 
 const strengthOf = ({ action, factor, positions }) =>
   action === "boost"
