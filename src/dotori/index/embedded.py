@@ -92,7 +92,9 @@ class EmbeddedIndex:
             self._writer(self.snapshot()).publish()
 
     def merge(self) -> None:
-        """Merge until the tiers are in order, unless another thread or process is at it."""
+        """Merge until none is called for, unless another thread or process is at it."""
+        if not choose_merge(self.snapshot().parts):
+            return
         with (
             suppress(Timeout),
             _unless_unwritable("A merge was put off"),

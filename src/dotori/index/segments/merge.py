@@ -1,7 +1,5 @@
 """Choose segments to merge, and join their live rows into one draft with no new analysis."""
 
-import math
-from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,33 +16,39 @@ from dotori.index.segments.live import LiveSegment
 from dotori.index.segments.segment import Segment
 from dotori.index.vocabulary.words import unpack_words
 
-SEGMENTS_PER_TIER = 4
+MAX_SMALL_SEGMENTS = 7
+MERGE_RATIO = 4
 MAX_DELETED_SHARE = 0.25
 
 
 def choose_merge(segments: Sequence[LiveSegment]) -> list[LiveSegment]:
-    """Some segments of about one size, or one with many deletions, or else none.
+    """The smallest segments if there are too many, or one with many deletions, or else none.
 
-    Each tier's segments are four times as large as the last's, so a document is rewritten a
-    logarithmic number of times, and a search visits a logarithmic number of segments.
+    A search pays for each segment, however small, so their number is capped. A merge takes in the
+    next larger segment unless that dwarfs it, so a large one is seldom rewritten.
     """
-    tiers: dict[int, list[LiveSegment]] = defaultdict(list)
-    for part in sorted(segments, key=lambda part: part.size):
-        tier = tiers[int(math.log(part.size, SEGMENTS_PER_TIER))]
-        tier.append(part)
-        if len(tier) == SEGMENTS_PER_TIER and _fit_in_one(tier):
-            return tier
+    # Any two of these fit in one.
+    small = sorted((part for part in segments if _fullness([part]) <= 0.5), key=lambda p: p.size)
+    if len(small) > MAX_SMALL_SEGMENTS:
+        chosen = small[:2]
+        for part in small[2:]:
+            if part.size > MERGE_RATIO * sum(p.size for p in chosen):
+                break
+            if _fullness([*chosen, part]) <= 1:
+                chosen.append(part)
+        return chosen
     for part in segments:
         if part.size < (1 - MAX_DELETED_SHARE) * part.segment.row_count:
             return [part]
     return []
 
 
-def _fit_in_one(parts: Sequence[LiveSegment]) -> bool:
-    return (
-        sum(part.size for part in parts) <= MAX_ROWS
-        and sum(part.segment.occurrence_count for part in parts) <= MAX_OCCURRENCES
-        and sum(len(part.segment.fields) for part in parts) <= MAX_FIELDS
+def _fullness(parts: Sequence[LiveSegment]) -> float:
+    """How much of one segment they would fill, by the nearest of its limits."""
+    return max(
+        sum(part.size for part in parts) / MAX_ROWS,
+        sum(part.segment.occurrence_count for part in parts) / MAX_OCCURRENCES,
+        sum(len(part.segment.fields) for part in parts) / MAX_FIELDS,
     )
 
 

@@ -1,0 +1,60 @@
+from random import Random
+from types import SimpleNamespace
+
+import pytest
+
+from dotori.index.segments import merge
+from dotori.index.segments.draft import MAX_OCCURRENCES, MAX_ROWS
+from dotori.index.segments.merge import MAX_SMALL_SEGMENTS, choose_merge
+
+
+class Part:
+    """All that the choice of a merge reads."""
+
+    def __init__(self, size, occurrences, deleted=0):
+        self.size = size
+        self.segment = SimpleNamespace(
+            row_count=size + deleted, occurrence_count=occurrences, fields=["text"]
+        )
+
+
+def grow(sizes, words):
+    """After each new segment: the segments, and how many rows have been rewritten."""
+    parts, rewritten = [], 0
+    for size in sizes:
+        parts.append(Part(size, size * words))
+        while chosen := choose_merge(parts):
+            rows = sum(part.size for part in chosen)
+            parts = [part for part in parts if part not in chosen] + [Part(rows, rows * words)]
+            rewritten += rows
+        yield parts, rewritten
+
+
+def test_single_writes_leave_few_segments_and_rewrite_little():
+    for parts, rewritten in grow([100_000] + [1] * 10_000, words=50):
+        assert len(parts) <= MAX_SMALL_SEGMENTS
+        assert rewritten < 15 * 10_000
+
+
+@pytest.mark.parametrize("words", [1, 1_000])
+def test_segments_fill_up_but_never_pass_their_limits(words):
+    random, most = Random(0), min(MAX_ROWS, MAX_OCCURRENCES // words)
+    for parts, _ in grow((int(most ** random.random()) for _ in range(500)), words):
+        assert max(part.size for part in parts) <= most
+        assert sum(part.size <= most // 2 for part in parts) <= MAX_SMALL_SEGMENTS
+
+
+def test_a_segment_is_rewritten_once_a_quarter_of_it_is_deleted():
+    kept, worn = Part(76, 100, deleted=24), Part(74, 100, deleted=26)
+    assert (choose_merge([kept]), choose_merge([kept, worn])) == ([], [worn])
+
+
+def test_full_segments_are_left_alone_while_small_ones_merge(collection, monkeypatch):
+    monkeypatch.setattr(merge, "MAX_ROWS", 20)
+    collection.add({"id": number, "text": "acorn"} for number in range(12))
+    (full,) = (collection.folder / "index").glob("*.segment")
+    for number in range(12, 13 + MAX_SMALL_SEGMENTS):
+        collection.add([{"id": number, "text": "acorn"}])
+    segments = list((collection.folder / "index").glob("*.segment"))
+    assert (len(segments), full in segments) == (2, True)
+    assert collection.search("acorn").total == 13 + MAX_SMALL_SEGMENTS
