@@ -12,7 +12,7 @@ from dotori.index.matching.formulas import FieldTable
 from dotori.index.postings.dictionary import UNCOUNTED, Lookup, lookup_for, open_cursors
 from dotori.index.postings.layout import Records
 from dotori.index.postings.phrases import Slots, keep_in_place
-from dotori.index.postings.reader import occurrences_in, rows_holding
+from dotori.index.postings.reader import count_holding, occurrences_in, rows_holding
 from dotori.index.postings.writer import Run
 from dotori.index.segments.live import LiveSegment
 from dotori.model.conditions import And, Condition, Keys, Not, Or, Phrase, Terms
@@ -44,7 +44,7 @@ class Matcher:
         else:
             cursors, counts = self._look_up(lookup, self.table.searched)
         if self.part.deletions or UNCOUNTED in counts:
-            counts = list(map(self._live_count, clauses, counts))
+            counts = self._live_counts(clauses, cursors, counts)
         return cursors, counts
 
     def open_phrase(self, phrase: Phrase) -> Slots:
@@ -132,16 +132,25 @@ class Matcher:
         cursors = open_cursors(segment.dictionary, segment.postings, lookup, searched, counts)
         return cursors, counts.tolist()
 
-    def _live_count(self, terms: Terms, count: int) -> int:
+    def _live_counts(
+        self, clauses: Sequence[Terms], cursors: Records, counts: list[int]
+    ) -> list[int]:
         """Exact counts make a score depend on the documents alone, and not on their history."""
-        if terms.shares:
-            terms = Terms(terms.terms[:1], terms.field)
-            count = self._open(terms)[1]
-        if count == 0 or (count != UNCOUNTED and not self.part.deletions):
-            return count
-        counted, key = self.part.counted, (terms, self.table.searched.tobytes())
-        if (known := counted.get(key)) is None:
+        counted, searched = self.part.counted, self.table.searched.tobytes()
+        unknown = []
+        for number, terms in enumerate(clauses):
+            if terms.shares:
+                typed = Terms(terms.terms[:1], terms.field)
+                own_cursors, count = self._open(typed)
+                (counts[number],) = self._live_counts([typed], own_cursors, [count])
+            elif counts[number] == UNCOUNTED or (counts[number] and self.part.deletions):
+                counts[number] = counted.get((terms, searched), UNCOUNTED)
+                if counts[number] == UNCOUNTED:
+                    unknown.append(number)
+        if unknown:
+            counts = count_holding(self.segment.postings, cursors, self.part.rows, counts)
             if len(counted) >= _REMEMBERED_COUNTS:
                 counted.clear()
-            known = counted[key] = size_of(self.passes(terms, self.part.rows))
-        return known
+            for number in unknown:
+                counted[clauses[number], searched] = counts[number]
+        return counts

@@ -1,9 +1,13 @@
 """Read the rows and the positions of lists, within a set of rows."""
 
+from typing import cast
+
 import numpy as np
+from numpy.typing import NDArray
 
 from dotori.index.bitsets import Bits, include, size_of
 from dotori.index.postings.cursors import Hits, find, memory, rewind
+from dotori.index.postings.dictionary import UNCOUNTED
 from dotori.index.postings.layout import (
     FIELD_SHIFT,
     POSITION_BITS,
@@ -23,6 +27,15 @@ def rows_holding(postings: Postings, cursors: Records, within: Bits) -> Bits:
     found = np.zeros(len(within), np.uint8)
     _mark_rows(postings, cursors, within, size_of(within) / postings.row_count, memory.hits, found)
     return found
+
+
+def count_holding(
+    postings: Postings, cursors: Records, within: Bits, counts: list[int]
+) -> list[int]:
+    """`counts`, with each UNCOUNTED replaced by the rows of a set that hold that clause."""
+    filled = np.array(counts, np.int64)
+    _count_rows(postings, cursors, within, memory.hits, np.empty(len(within), np.uint8), filled)
+    return cast(list[int], filled.tolist())
 
 
 def occurrences_in(postings: Postings, cursors: Records, within: Bits, expected: int = 0) -> Run:
@@ -53,6 +66,27 @@ def _mark_rows(
             for byte in range(0, len(found), 8):
                 held = load_word(postings.data, cursor.highs + byte) & load_word(within, byte)
                 store_word(found, byte, load_word(found, byte) | held)
+
+
+@kernel
+def _count_rows(
+    postings: Postings,
+    cursors: Records,
+    within: Bits,
+    hits: Hits,
+    found: Bits,
+    counts: NDArray[np.int64],
+) -> None:
+    end, share = 0, size_of(within) / postings.row_count
+    for clause, count in enumerate(counts):
+        first = end
+        while end < len(cursors) and cursors[end]["clause"] == clause:
+            end += 1
+        if count == UNCOUNTED:
+            for byte in range(0, len(found), 8):
+                store_word(found, byte, 0)
+            _mark_rows(postings, cursors[first:end], within, share, hits, found)
+            counts[clause] = size_of(found)
 
 
 @kernel
