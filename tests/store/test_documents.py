@@ -62,6 +62,16 @@ def test_a_replaced_version_stays_readable_for_a_while(store, monkeypatch):
     assert store.versions([old]) == {}
 
 
+def test_the_file_shrinks_once_deleted_versions_are_dropped(tmp_path, monkeypatch):
+    ids = [str(number) for number in range(200)]
+    with closing(DocumentStore(tmp_path)) as store:
+        put(store, **dict.fromkeys(ids, "x" * 20_000))
+        store.delete(ids)
+        monkeypatch.setattr(documents, "RETIRED_SECONDS", -5)
+        put(store, last=1)
+    assert (tmp_path / STORE_FILE).stat().st_size < 200 * 20_000 / 2
+
+
 def test_a_store_of_a_later_format_is_refused(tmp_path):
     DocumentStore(tmp_path).close()
     with closing(sqlite3.connect(tmp_path / STORE_FILE)) as connection:

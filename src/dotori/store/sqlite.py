@@ -106,6 +106,8 @@ class SqliteDatabase:
         with FileLock(f"{self.path}.lock"):
             with self.reading() as connection:
                 connection.execute("PRAGMA page_size = 16384")
+                # Deleted rows give their pages back to the disk. Only a new file can be told so.
+                connection.execute("PRAGMA auto_vacuum = FULL")
                 connection.execute("PRAGMA journal_mode = WAL")
             with self.writing() as connection:
                 for migration in migrations[self._version(connection, len(migrations)) :]:
