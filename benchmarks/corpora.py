@@ -3,6 +3,7 @@
 import gzip
 import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -44,17 +45,21 @@ def korean_passages(data: Path) -> list[Document]:
     return [{"id": f"k/{number}", "text": text} for number, text in enumerate(texts)]
 
 
-def synthetic(count: int, seed: int = 0) -> list[Document]:
+def synthetic(count: int, seed: int = 0, first: int = 0) -> list[Document]:
     """Made-up words by Zipf's law, in documents of 50 words on average."""
     random = np.random.default_rng(seed)
-    words = np.array([_word(rank) for rank in range(VOCABULARY)], object)
     chances = np.cumsum(1 / np.arange(10, VOCABULARY + 10))
     ends = np.cumsum(random.lognormal(3.8, 0.5, count).astype(int) + 1).tolist()
-    drawn = words[np.searchsorted(chances, random.random(ends[-1]) * chances[-1])]
+    drawn = _vocabulary()[np.searchsorted(chances, random.random(ends[-1]) * chances[-1])]
     return [
         {"id": f"s/{number}", "text": " ".join(drawn[start:end])}
-        for number, (start, end) in enumerate(zip([0, *ends], ends, strict=False))
+        for number, (start, end) in enumerate(zip([0, *ends], ends, strict=False), first)
     ]
+
+
+@cache
+def _vocabulary() -> np.ndarray:
+    return np.array([_word(rank) for rank in range(VOCABULARY)], object)
 
 
 def _word(rank: int) -> str:
