@@ -133,3 +133,8 @@ def test_a_batch_keeps_its_chunks_while_its_table_grows():
     many = " ".join(f"({number}x)," for number in range(5_000))
     check_batch(batch, [many, "y" * 70_000, "", many])
     check_batch(batch, ["17x new"])
+
+
+def test_a_dictionary_entry_that_ends_in_a_space_leaves_none_in_a_term():
+    assert terms("신세계인터내셔날") == ["신", "세계", "인터", "내셔날"]
+    check_batch(BatchAnalyzer(ANALYZER), ["신세계인터내셔날"])

@@ -1,7 +1,7 @@
 """Split text at spaces into chunks, and hand each script in a chunk to its analyser."""
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from functools import lru_cache
 from itertools import accumulate, compress
 
@@ -12,7 +12,7 @@ from dotori.analysis.korean import KoreanAnalyzer
 from dotori.analysis.normal import Normalized, normalize
 from dotori.analysis.words import Kind, Token, Word
 
-VERSION = 2
+VERSION = 3
 """Raise this when the same text gives other terms. Indexes then rebuild themselves."""
 
 # Lone surrogates count as spaces, since they cannot be stored or handed to native code.
@@ -31,7 +31,7 @@ class Analyzer:
     def __init__(self, language: str, user_words: tuple[str, ...]) -> None:
         self._alphabetic = AlphabeticAnalyzer(language)
         self.stem, self.stems = self._alphabetic.stem, self._alphabetic.stems
-        self._korean = KoreanAnalyzer(user_words)
+        self.korean = KoreanAnalyzer(user_words)
         self._cached_chunk_words = lru_cache(maxsize=50_000)(self.chunk_words)
 
     def words(self, text: str) -> list[Word]:
@@ -79,26 +79,32 @@ class Analyzer:
             return (Word(spelling, 0, 0, len(chunk), (token,), 1, stop),)
         normalized = normalize(chunk)
         return tuple(
-            _placed(word, start, normalized) for start, word in self._runs(normalized.text)
+            _placed(word, start, normalized)
+            for run, after in self.runs(normalized.text)
+            for start, word in enumerate(self.run_words(run, after), run.start())
         )
+
+    def runs(self, text: str) -> Iterator[tuple[regex.Match[str], str]]:
+        """The stretches of one script, each with the last character of a word that it follows."""
+        previous = None
+        for run in _RUN.finditer(text):
+            yield run, previous[0][-1] if previous and _is_attached(previous, run) else ""
+            previous = run
+
+    def run_words(self, run: regex.Match[str], after: str) -> Iterable[Word]:
+        """If there are several, each starts one character after the last."""
+        match run.lastgroup:
+            case "hangul":
+                return [self.korean.word(run[0], after)]
+            case "code":
+                return [self._alphabetic.word(run[0])]
+            case "unspaced":
+                return _bigram_words(run[0])
+        return [_verbatim(run[0])]
 
     def _recall(self, chunk: str) -> tuple[Word, ...]:
         is_short = len(chunk) <= _LONGEST_CACHED_CHUNK
         return self._cached_chunk_words(chunk) if is_short else self.chunk_words(chunk)
-
-    def _runs(self, text: str) -> Iterator[tuple[int, Word]]:
-        previous = None
-        for run in _RUN.finditer(text):
-            if run.lastgroup == "hangul":
-                after = previous[0][-1] if previous and _is_attached(previous, run) else ""
-                yield run.start(), self._korean.word(run[0], after)
-            elif run.lastgroup == "code":
-                yield run.start(), self._alphabetic.word(run[0])
-            elif run.lastgroup == "unspaced":
-                yield from enumerate(_bigram_words(run[0]), start=run.start())
-            else:
-                yield run.start(), _verbatim(run[0])
-            previous = run
 
 
 @lru_cache(maxsize=8)
@@ -128,13 +134,11 @@ def _bigram_words(run: str) -> Iterator[Word]:
     if len(run) == 1:
         yield _verbatim(run)
     for start in range(len(run) - 1):
-        pair = _verbatim(run[start : start + 2])
-        width = 2 if start == len(run) - 2 else 1
-        singles = (
-            Token(character, Kind.PIECE, offset, offset, offset + 1, character)
-            for offset, character in enumerate(pair.text[:width])
-        )
-        yield pair._replace(tokens=(*pair.tokens, *singles), width=width)
+        pair, width = run[start : start + 2], 2 if start == len(run) - 2 else 1
+        tokens = [Token(pair, Kind.WORD, 0, 0, 2, pair)]
+        for offset, character in enumerate(pair[:width]):
+            tokens.append(Token(character, Kind.PIECE, offset, offset, offset + 1, character))
+        yield Word(pair, 0, 0, 2, tuple(tokens), width)
 
 
 def _placed(word: Word, offset: int, normalized: Normalized) -> Word:

@@ -1,18 +1,18 @@
 """Analyse many texts at once, into arrays. Python sees each distinct chunk only once."""
 
 from array import array
-from collections.abc import Iterator, Sequence
-from itertools import compress, count, filterfalse
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from itertools import compress, count, filterfalse, repeat
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from dotori.analysis.analyzer import Analyzer
 from dotori.analysis.chunks import END_OF_TEXT, ChunkTable
-from dotori.analysis.hangul import is_hangul, morpheme_spans, to_jamo
-from dotori.analysis.plain import ORDINARY_WORD, plain_spellings
-from dotori.analysis.words import Kind, Word
+from dotori.analysis.hangul import to_jamo
+from dotori.analysis.plain import ORDINARY_WORD
+from dotori.analysis.skimming import Skimmer
 from dotori.native import kernel
 
 # The columns of the table of chunks, and of the table of their tokens.
@@ -73,7 +73,8 @@ class BatchAnalyzer:
     def tally(self) -> Tally:
         chunks, words = np.frombuffer(self._mentions, np.uint32).reshape(-1, 2).T
         counts = np.bincount(words, self._chunk_counts[chunks], len(self._words))
-        return Tally(list(self._words), np.array(self._word_terms), counts.astype(np.int64))
+        spelled = [word if word.isascii() else to_jamo(word) for word in self._words]
+        return Tally(spelled, np.array(self._word_terms), counts.astype(np.int64))
 
     def _learn(self, chunks: list[str]) -> None:
         """Most chunks are one ordinary word. Those are learnt together, with no loop in Python."""
@@ -86,74 +87,46 @@ class BatchAnalyzer:
         facts[is_word, _FIRST_TOKEN] = len(self._tokens) // 2 + np.arange(len(words))
         self._tokens.frombytes(_in_pairs(terms, np.zeros(len(words))))
         self._mentions.frombytes(_in_pairs(known + np.flatnonzero(is_word), words))
-        if others := np.flatnonzero(~is_word).tolist():
-            facts[others] = [self._learn_one(known + place, chunks[place]) for place in others]
+        if len(others := np.flatnonzero(~is_word)):
+            facts[others] = self._skimmed(
+                known + others, [chunks[place] for place in others.tolist()]
+            )
         self._chunks.frombytes(facts.tobytes())
 
     def _word_numbers(self, spellings: list[str]) -> NDArray[np.intp]:
         new = list(filterfalse(self._words.__contains__, dict.fromkeys(spellings)))
-        self._words.update(zip(new, count(len(self._words))))
-        stems = self._analyzer.stems(new)
-        new_terms = list(filterfalse(self.terms.__contains__, dict.fromkeys(stems)))
-        self.terms.update(zip(new_terms, count(len(self.terms))))
-        self._word_terms.extend(map(self.terms.__getitem__, stems))
+        self._add_words(new, self._analyzer.stems(new))
         return np.fromiter(map(self._words.__getitem__, spellings), np.intp, len(spellings))
 
-    def _learn_one(self, number: int, chunk: str) -> tuple[int, int, int, int]:
-        """Add a chunk's tokens, and return its row of the table of chunks."""
-        first = len(self._tokens) // 2
-        if plain := plain_spellings(chunk):
-            parts, joined = plain
-            for position, spelling in enumerate(parts):
-                self._add_spelling(number, spelling, position)
-            if joined:
-                self._tokens.extend((self._term_number(self._analyzer.stem(joined)), 0))
-            return first, len(parts) + bool(joined), len(parts), len(parts)
-        width = length = 0
-        for word in self._analyzer.chunk_words(chunk):
-            for term, kind, position, *_ in word.tokens:
-                self._tokens.extend((self._term_number(term), width + position))
-                length += kind is Kind.WORD
-            for spelling, term in dict(_real_words(word)).items():
-                self._mentions.extend((number, self._word_number(spelling, term)))
-            width += word.width
-        return first, len(self._tokens) // 2 - first, width, length
+    def _skimmed(self, numbers: NDArray[np.intp], chunks: list[str]) -> NDArray[np.int64]:
+        """Add the chunks' tokens and words, and return their rows of the table of chunks."""
+        found = Skimmer(self._analyzer)
+        token_ends, widths, lengths, word_ends = np.array(list(map(found.skim, chunks))).T
+        counts = np.diff(token_ends, prepend=0)
+        firsts = len(self._tokens) // 2 + token_ends - counts
+        self._tokens.frombytes(_in_pairs(self._term_numbers(found.terms), found.positions))
 
-    def _add_spelling(self, chunk: int, spelling: str, position: int) -> None:
-        if not spelling.isalpha():
-            self._tokens.extend((self._term_number(spelling), position))
-            return
-        if (word := self._words.get(spelling)) is None:
-            word = self._word_number(spelling, self._analyzer.stem(spelling))
-        self._tokens.extend((self._word_terms[word], position))
-        self._mentions.extend((chunk, word))
+        term_of = dict(zip(found.words, found.word_terms, strict=True))
+        new = list(filterfalse(self._words.__contains__, term_of))
+        self._add_words(new, list(map(term_of.__getitem__, new)))
+        mentioning = np.repeat(numbers, np.diff(word_ends, prepend=0))
+        self._mentions.frombytes(
+            _in_pairs(mentioning, list(map(self._words.__getitem__, found.words)))
+        )
+        return np.column_stack([firsts, counts, widths, lengths])
 
-    def _term_number(self, term: str) -> int:
-        return self.terms.setdefault(term, len(self.terms))
+    def _add_words(self, new: list[str], terms: list[str]) -> None:
+        self._words.update(zip(new, count(len(self._words))))
+        self._word_terms.extend(self._term_numbers(terms))
 
-    def _word_number(self, spelling: str, term: str) -> int:
-        number = self._words.setdefault(spelling, len(self._words))
-        if number == len(self._word_terms):
-            self._word_terms.append(self._term_number(term))
-        return number
+    def _term_numbers(self, terms: list[str]) -> list[int]:
+        number = self.terms.setdefault
+        # `map` is lazy, so each term is offered the size that the table has when its turn comes.
+        return list(map(number, terms, map(len, repeat(self.terms))))
 
 
-def _in_pairs(firsts: NDArray[Any], seconds: NDArray[Any]) -> bytes:
+def _in_pairs(firsts: ArrayLike, seconds: ArrayLike) -> bytes:
     return np.column_stack([firsts, seconds]).astype(np.uint32).tobytes()
-
-
-def _real_words(word: Word) -> Iterator[tuple[str, str]]:
-    """Each with a term. 김치찌개를 gives itself, 김치찌개, 김치 and 찌개."""
-    if not is_hangul(word.text):
-        written = (token for token in word.tokens if token.kind is not Kind.JOINED)
-        yield from ((token.spelling, token.term) for token in written if token.spelling.isalpha())
-    elif grams := word.of_kind(Kind.GRAM):
-        yield to_jamo(word.text), grams[-1].term
-        parts = word.of_kind(Kind.WORD)
-        yield from ((to_jamo(part.term), part.term) for part in parts if part.term in word.text)
-        if parts[1:]:
-            end = morpheme_spans(word)[-1][1]
-            yield to_jamo(word.text[:end]), grams[max(end - 2, 0)].term
 
 
 @kernel

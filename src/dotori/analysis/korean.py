@@ -6,9 +6,8 @@ and in any document, and a bulk load asks MeCab once for each distinct word.
 
 import re
 import threading
-from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from dotori.analysis.words import GRAM_MARK, Kind, Token, Word
@@ -41,6 +40,24 @@ class Morpheme(NamedTuple):
     end: int
 
 
+Content = list[tuple[str, int, int]]
+"""The lemma, start and end of each morpheme that means something by itself."""
+
+
+class _Node(NamedTuple):
+    """One line of MeCab's answer. Offsets count from its own start."""
+
+    size: int
+    morphemes: tuple[Morpheme, ...]
+    content: tuple[tuple[str, int, int], ...]
+    is_interjection: bool
+
+
+def grams_of(run: str) -> list[str]:
+    """The terms of each two syllables, or of the only one."""
+    return [GRAM_MARK + run[start : start + 2] for start in range(len(run) - 1 or 1)]
+
+
 class KoreanAnalyzer:
     def __init__(self, user_words: Sequence[str]) -> None:
         self._user_words = {entry.replace(" ", ""): entry.split() for entry in user_words}
@@ -51,67 +68,90 @@ class KoreanAnalyzer:
         """Analyse a run. `after` is the last character of a word that it is attached to."""
         content = [
             Token(lemma, Kind.WORD, start, start, end, lemma)
-            for lemma, tag, start, end in self._morphemes(run, after)
-            if tag in _CONTENT and lemma not in _EMPTY_WORDS.get(tag, ())
+            for lemma, start, end in self.content(run, after)
         ]
         grams = [
-            Token(GRAM_MARK + gram, Kind.GRAM, start, start, start + len(gram), gram)
-            for start, gram in enumerate(map("".join, pairwise(run)) if run[1:] else run)
+            Token(term, Kind.GRAM, start, start, start + len(term) - 1, term[1:])
+            for start, term in enumerate(grams_of(run))
         ]
         return Word(run, 0, 0, len(run), (*content, *grams), len(run), stop=not content)
 
-    def _morphemes(self, run: str, after: str) -> Iterator[Morpheme]:
+    def content(self, run: str, after: str) -> Content:
+        found: Content = []
         done = 0
         context = "1" if after.isdigit() else "A" if after else ""
         for known in self._user_pattern.finditer(run) if self._user_pattern else ():
-            yield from _parse(run, done, known.start(), context)
-            yield from _in_a_row(
-                [(part, "NNP") for part in self._user_words[known[0]]], known.start()
-            )
+            found += _parse(run, done, known.start(), context)
+            parts = [(part, "NNP") for part in self._user_words[known[0]]]
+            found += _content_of(_in_a_row(parts, known.start()))
             done, context = known.end(), "A"
-        yield from _parse(run, done, len(run), context)
+        return found + _parse(run, done, len(run), context)
 
 
-def _parse(run: str, start: int, end: int, context: str) -> Iterator[Morpheme]:
+def _parse(run: str, start: int, end: int, context: str) -> Content:
+    found: Content = []
     for first in range(start, end, _LONGEST_RUN):
         text = run[first : min(end, first + _LONGEST_RUN)]
-        morphemes = list(_tag(text, first, context))
-        if not context and _is_misread(morphemes):
-            last = max((m.end for m in morphemes if m.tag[0] != "J"), default=first + len(text))
-            morphemes = [Morpheme(run[first:last], "NNP", first, last)]
-        yield from morphemes
+        with _tagger_lock:
+            lines = _tagger().parse(f"{_BEFORE} {context}{text} {_AFTER}").splitlines()[1:-2]
+        nodes = list(map(_node, lines))
+        if not context and _is_misread(nodes):
+            size = _size_before_particles(nodes)
+            found.append((text[:size], first, first + size))
+            continue
+        at = first - len(context)
+        for size, _, content, _ in nodes:
+            for lemma, its_start, its_end in content:
+                found.append((lemma, at + its_start, at + its_end))
+            at += size
+    return found
 
 
-def _is_misread(morphemes: list[Morpheme]) -> bool:
+def _is_misread(nodes: list[_Node]) -> bool:
     """MeCab spells a name that it does not know with scraps: 에어팟 is two interjections and 팟."""
-    if len(morphemes) < 2:
+    if not nodes or len(nodes) == len(nodes[0].morphemes) == 1:
         return False
-    return morphemes[0].tag.startswith(_NEVER_FIRST) or any(m.tag == "IC" for m in morphemes)
+    is_scrap = nodes[0].morphemes[0].tag.startswith(_NEVER_FIRST)
+    return is_scrap or any(node.is_interjection for node in nodes)
 
 
-def _tag(text: str, start: int, context: str) -> Iterator[Morpheme]:
-    with _tagger_lock:
-        lines = _tagger().parse(f"{_BEFORE} {context}{text} {_AFTER}").splitlines()[1:-2]
-    start -= len(context)
-    for line in lines:
-        surface, features = line.split("\t")
-        tag, *_, expression = features.split(",")
-        end = start + len(surface)
-        if surface != context:
-            yield from _expand(surface, tag, expression, start, end)
-        start = end
+def _size_before_particles(nodes: list[_Node]) -> int:
+    size = at = 0
+    for node in nodes:
+        size = max([size, *(at + m.end for m in node.morphemes if m.tag[0] != "J")])
+        at += node.size
+    return size or at
 
 
-def _expand(surface: str, tag: str, expression: str, start: int, end: int) -> Iterator[Morpheme]:
+@lru_cache(maxsize=50_000)
+def _node(line: str) -> _Node:
+    surface, features = line.split("\t")
+    # A few of the dictionary's entries end in a space, and so take the one after the run.
+    surface = surface.rstrip()
+    tag, *_, expression = features.replace(" ", "").split(",")
+    morphemes = tuple(_expand(surface, tag, expression))
+    is_interjection = any(morpheme.tag == "IC" for morpheme in morphemes)
+    return _Node(len(surface), morphemes, tuple(_content_of(morphemes)), is_interjection)
+
+
+def _content_of(morphemes: Iterable[Morpheme]) -> Content:
+    return [
+        (lemma, start, end)
+        for lemma, tag, start, end in morphemes
+        if tag in _CONTENT and lemma not in _EMPTY_WORDS.get(tag, ())
+    ]
+
+
+def _expand(surface: str, tag: str, expression: str) -> Iterator[Morpheme]:
     """Split a compound into its parts, and take an inflected form back to its stem."""
     if expression == "*":
-        yield Morpheme(surface, tag.partition("+")[0], start, end)
+        yield Morpheme(surface, tag.partition("+")[0], 0, len(surface))
         return
     parts = [(lemma, tag) for lemma, tag, *_ in (p.split("/") for p in expression.split("+"))]
     if "".join(lemma for lemma, _ in parts) == surface:
-        yield from _in_a_row(parts, start)
+        yield from _in_a_row(parts, 0)
     else:
-        yield from (Morpheme(lemma, tag, start, end) for lemma, tag in parts)
+        yield from (Morpheme(lemma, tag, 0, len(surface)) for lemma, tag in parts)
 
 
 def _in_a_row(parts: list[tuple[str, str]], start: int) -> Iterator[Morpheme]:
