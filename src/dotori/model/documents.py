@@ -80,6 +80,9 @@ def id_of(document: object, id_field: str | None = None) -> str:
 
 def encode(document: Any, id_field: str | None = None) -> Encoded:
     """Check a document and serialise it, with its id as a string under "id"."""
+    id = document.get("id") if type(document) is dict else None
+    if type(id) is str and id.isascii() and len(id) <= MAX_ID_LENGTH and id.strip():
+        return id, serialised(document)
     id = id_of(document, id_field)
     if document.get("id") is not id:
         document = {"id": id} | dict(document) | {"id": id}
@@ -97,7 +100,7 @@ def serialised(document: Any) -> bytes:
     # A field takes at least five bytes, so only a large document can break either limit.
     if len(body) > 5 * MAX_FIELDS:
         _check_size(body)
-    if b"[" in body or body.rfind(b"{"):
+    if body.count(b"{") + body.count(b"[") > MAX_DEPTH:
         _check_depth(body)
     return body
 
@@ -133,8 +136,6 @@ def _check_size(body: bytes) -> None:
 
 def _check_depth(body: bytes) -> None:
     """JSON writers give up at some depth, and a reply wraps a document in further levels."""
-    if body.count(b"{") + body.count(b"[") <= MAX_DEPTH:
-        return
     level: list[Any] = [orjson.loads(body)]
     for _ in range(MAX_DEPTH):
         members = (outer.values() if isinstance(outer, dict) else outer for outer in level)

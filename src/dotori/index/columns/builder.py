@@ -20,6 +20,16 @@ def as_stored(value: Scalar) -> Scalar:
     return str(value) if isinstance(value, int) and abs(value) >= LARGEST_EXACT else value
 
 
+def _distinct(values: list[Scalar]) -> tuple[list[Scalar], NDArray[np.intp]]:
+    """Some values, with the place among them of each one given."""
+    kinds = set(map(type, values))
+    # A dict would take true for 1, and a huge integer for the float that equals it.
+    if len(kinds - {str}) > 1:
+        return values, np.arange(len(values))
+    place_of = dict(zip(dict.fromkeys(values), count()))
+    return list(place_of), np.fromiter(map(place_of.__getitem__, values), np.intp, len(values))
+
+
 class ColumnBuilder:
     def __init__(self) -> None:
         self._rows: list[NDArray[np.int64]] = []
@@ -32,7 +42,8 @@ class ColumnBuilder:
 
     def finish(self, row_count: int) -> ColumnArrays:
         rows = np.concatenate([np.empty(0, np.int64), *self._rows])
-        values = list(map(as_stored, self._values))
+        distinct, places = _distinct(self._values)
+        values = list(map(as_stored, distinct))
         is_label = np.array([isinstance(value, str | bool) for value in values], np.bool_)
         boxed = np.array(values, object)
         labels = boxed[is_label].tolist()
@@ -41,6 +52,7 @@ class ColumnBuilder:
         numbers, codes[~is_label] = np.unique(boxed[~is_label].astype(float), return_inverse=True)
         code_of = dict(zip(dict.fromkeys(labels), count(len(numbers))))
         codes[is_label] = list(map(code_of.__getitem__, labels))
+        codes = codes[places]
 
         if np.any(rows[1:] == rows[:-1]):
             rows, codes = np.divmod(np.unique(rows * 2**32 + codes), 2**32)

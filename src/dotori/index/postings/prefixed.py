@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dotori.index.postings.strings import SEPARATOR, Strings, compare, joined, pack_strings
+from dotori.index.postings.strings import SEPARATOR, Strings, compare, joined, pack_strings, parted
 from dotori.native import helper, kernel
 
 Text = NDArray[np.uint8]
@@ -43,7 +43,7 @@ def prefixed_at(strings: Prefixed, indexes: NDArray[np.int64]) -> list[str]:
         batch = indexes[first : first + step]
         out = np.empty(len(batch) * strings.longest, np.uint8)
         size = _unpack(strings, batch, out)
-        found += map(bytes.decode, out[: size - 1].tobytes().split(b"\xff"))
+        found += parted(out[:size].tobytes())
     return found
 
 

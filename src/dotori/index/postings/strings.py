@@ -10,6 +10,7 @@ from dotori.native import helper, kernel
 
 SEPARATOR = 0xFF
 """Follows each string. UTF-8 never uses this byte."""
+_ESCAPED_SEPARATOR = "\udcff"
 
 
 class Strings(NamedTuple):
@@ -19,7 +20,8 @@ class Strings(NamedTuple):
 
 
 def joined(strings: Sequence[str]) -> NDArray[np.uint8]:
-    return np.frombuffer(bytes([SEPARATOR]).join([*map(str.encode, strings), b""]), np.uint8)
+    text = _ESCAPED_SEPARATOR.join([*strings, ""])
+    return np.frombuffer(text.encode(errors="surrogateescape"), np.uint8)
 
 
 def pack_strings(strings: Sequence[str]) -> Strings:
@@ -30,7 +32,12 @@ def pack_strings(strings: Sequence[str]) -> Strings:
 
 def unpack_strings(strings: Strings, first: int = 0, end: int = -1) -> list[str]:
     text = strings.text[strings.starts[first] : strings.starts[end]].tobytes()
-    return [encoded.decode() for encoded in text.split(bytes([SEPARATOR]))[:-1]]
+    return parted(text)
+
+
+def parted(text: bytes) -> list[str]:
+    """The opposite of `joined`."""
+    return text.decode(errors="surrogateescape").split(_ESCAPED_SEPARATOR)[:-1]
 
 
 def strings_at(strings: Strings, indexes: NDArray[np.integer]) -> list[str]:

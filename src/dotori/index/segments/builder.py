@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import compress
+from itertools import compress, repeat
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +22,7 @@ ITEM_GAP = 32
 
 # An id is searched if it looks like a product code. Short numbers would hijack years and sizes.
 _CODE = re.compile(r"(?=.*[0-9])(?:(?=.*[A-Za-z])[\w.-]{2,40}|[0-9-]{5,40})", re.ASCII)
+_PLAIN = frozenset({str, int, float, bool})
 _CODE_SIGNS = str.maketrans("", "", "-_")
 
 
@@ -43,16 +45,14 @@ class SegmentBuilder:
         )
 
     def add(self, keys: list[int], sequences: list[int], documents: list[Document]) -> None:
-        for name, (row_list, values) in _by_field(documents, len(self.draft.keys)).items():
-            if name in UNINDEXED:
-                continue
-            field, rows = self.draft.field_named(name), np.array(row_list, np.int64)
+        for name, (rows, values) in _by_field(documents, len(self.draft.keys)).items():
+            field = self.draft.field_named(name)
             if name == "id":
                 self._add_ids(field, rows, values)  # type: ignore[arg-type]
                 continue
-            if name != LINKS:
-                is_text = [type(value) is str for value in values]
-                self._add_texts(field, rows[is_text], list(compress(values, is_text)))  # type: ignore[arg-type]
+            if name != LINKS and str in set(map(type, values)):
+                is_text = np.fromiter(map(isinstance, values, repeat(str)), np.bool_, len(values))
+                self._add_texts(field, rows[is_text], list(compress(values, is_text.tolist())))  # type: ignore[arg-type]
             if field.column is not None:
                 field.column.add(rows, values)
         self.draft.keys += keys
@@ -96,19 +96,28 @@ def searched_ids(ids: Sequence[str]) -> tuple[list[bool], list[str]]:
 
 def _by_field(
     documents: list[Document], first_row: int
-) -> dict[str, tuple[list[int], list[Scalar]]]:
-    """Each field's rows and values. It is `flatten`, unrolled for plain values."""
-    fields: dict[str, tuple[list[int], list[Scalar]]] = defaultdict(lambda: ([], []))
-    plain = {str, int, float, bool}
+) -> dict[str, tuple[NDArray[np.int64], list[Scalar]]]:
+    """Each field's rows and values, as `flatten` gives them."""
+    every_row = np.arange(first_row, first_row + len(documents))
+    # Most fields have one plain value in every document. Those take no loop in Python.
+    fields = {}
+    for name in documents[0]:
+        if "." not in name and name not in UNINDEXED and name in documents[-1]:
+            column: list[Any] = list(map(dict.get, documents, repeat(name)))
+            if _PLAIN.issuperset(map(type, column)):
+                fields[name] = every_row, column
+    if sum(map(len, documents)) == len(fields) * len(documents):
+        return fields
+
+    others: dict[str, tuple[list[int], list[Scalar]]] = defaultdict(lambda: ([], []))
+    skipped = UNINDEXED | fields.keys()
     for row, document in enumerate(documents, first_row):
         for name, value in document.items():
-            if type(value) in plain:
-                rows, values = fields[name]
-                rows.append(row)
-                values.append(value)
-            elif name not in UNINDEXED:
-                for dotted_name, leaf in leaves(name, value):
-                    rows, values = fields[dotted_name]
+            if name not in skipped:
+                for dotted, leaf in (
+                    ((name, value),) if type(value) in _PLAIN else leaves(name, value)
+                ):
+                    rows, values = others[dotted]
                     rows.append(row)
                     values.append(leaf)
-    return fields
+    return fields | {name: (np.array(rows), values) for name, (rows, values) in others.items()}

@@ -1,6 +1,8 @@
 """A segment in memory, on its way to a file. Building and merging both fill one."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -25,6 +27,7 @@ MAX_FIELDS = 100_000
 # Prose gets no column, which would only copy the store. A filter on it reads the store once.
 _PROSE_WORDS_PER_ROW = 16
 _PROSE_WORDS = 100_000
+_FEW_ROWS = 1_000
 
 
 class FieldFacts(NamedTuple):
@@ -79,28 +82,34 @@ class Draft:
             draft.runs.clear()
         counts = count_occurrences(runs, len(self.terms))
         # A merge leaves behind the terms of deleted documents.
-        used = (counts > 0).tolist()
-        terms = sorted(term for term, is_used in zip(self.terms, used, strict=True) if is_used)
-        order = np.array([self.terms[term] for term in terms], np.int64)
+        names = list(self.terms)
+        numbers = sorted(counts.nonzero()[0].tolist(), key=names.__getitem__)
+        terms, order = list(map(names.__getitem__, numbers)), np.array(numbers, np.int64)
         place_of_term = np.zeros(len(counts), np.uint32)
         place_of_term[order] = np.arange(len(order))
         keys = np.array(self.keys, np.int64)
         in_disorder = (keys[1:] < keys[:-1]).any()
 
+        # The kernels need no GIL, so they run beside the packing of the strings.
+        with ThreadPoolExecutor(1) as beside:
+            write = partial(write_postings, runs, counts, order, lengths, row_count)
+            postings = beside.submit(write).result if row_count > _FEW_ROWS else write
+            words = pack_words(self._tally(counts > 0, place_of_term))
+            ids, dictionary = pack_prefixed(self.ids), pack_prefixed(terms)
         arrays: dict[str, NDArray[Any]] = {
             **_named("keys", _as_steps(keys)),
             **_named("sequences", _as_steps(np.array(self.sequences, np.int64))),
             "rows_by_key": np.argsort(keys if in_disorder else [], kind="stable").astype(np.uint32),
-            **_named("ids", pack_prefixed(self.ids)),
-            **_named("dictionary", pack_prefixed(terms)),
-            **_named("words", pack_words(self._tally(counts > 0, place_of_term))),
+            **_named("ids", ids),
+            **_named("dictionary", dictionary),
+            **_named("words", words),
             **_named("lengths", lengths),
-            **_named("postings", write_postings(runs, counts, order, lengths, row_count)),
+            **_named("postings", postings()),
         }
         fields = []
         for name, draft in [*self.fields.items(), ("", FieldDraft(-1, column=None))]:
-            rows, words = unpack_lengths(lengths, draft.number)
-            fields.append(tuple(FieldFacts(name, len(rows), int(words.sum()))))
+            rows, sizes = unpack_lengths(lengths, draft.number)
+            fields.append(tuple(FieldFacts(name, len(rows), int(sizes.sum()))))
             if draft.column is not None:
                 arrays |= _named(f"column{draft.number}", draft.column.finish(row_count))
         facts = {"rows": row_count, "occurrences": int(counts.sum()), "fields": fields}
