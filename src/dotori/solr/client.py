@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -65,13 +66,15 @@ class Client:
             kind = "json" if path.endswith("/update") else "octet-stream"
             headers = {"Content-Type": f"application/{kind}"}
             request = {"params": parameters, "content": body, "headers": headers}
+        causes = {}
         for _ in attempts(patience):
             for url in self._soundest_first():
                 try:
                     return _reply(url, self._http.post(f"{url}/{path}", timeout=timeout, **request))
                 except (httpx2.TransportError, _NodeFailed) as error:
                     self._failed_at[url] = time.monotonic()
-                    cause = f"{url}: {error or type(error).__name__}"
+                    causes[url] = str(error) or type(error).__name__
+        cause = "; ".join(f"{url}: {text}" for url, text in sorted(causes.items()))
         raise Unavailable(f"Solr is not answering ({cause}). Check its nodes, and try again.")
 
     def close(self) -> None:
@@ -99,7 +102,7 @@ def _reply(url: str, response: httpx2.Response) -> Reply:
             raise _NodeFailed("it has lost ZooKeeper, so its copies may be out of date")
         return reply
     message = str(reply.get("error", {}).get("msg") or response.reason_phrase)
-    if "maxClauseCount" in message or "too many boolean clauses" in message:
+    if re.search(rb"TooMany(Nested)?Clauses", response.content):
         raise LimitExceeded(
             "The query or filter has more parts than Solr allows. Shorten it, or start Solr "
             "with a higher -Dsolr.max.booleanClauses."

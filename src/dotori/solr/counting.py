@@ -10,7 +10,7 @@ from dotori.model.documents import Scalar
 from dotori.model.values import group_key
 from dotori.solr.client import Reply
 from dotori.solr.columns import value_of, within
-from dotori.solr.shards import Shards
+from dotori.solr.shards import Shards, incomplete_answers
 from dotori.solr.syntax import field_name
 
 MAX_FACET_VALUES = 10_000
@@ -31,11 +31,13 @@ class Counting(NamedTuple):
         return _size([self._ask(self._groups())])
 
     def facet(self, field: str) -> dict[Scalar, int]:
-        facet = {"field": field_name("values", field), "limit": MAX_FACET_VALUES, "refine": True}
-        found = self._ask({"values": {"type": "terms", **facet, "facet": self._groups()}})
+        found = self._buckets(field, refine=False)
+        # A shard may have cut its list short. Solr fails if it has to ask a lost one for more.
+        if len(found) == MAX_FACET_VALUES and not incomplete_answers.get():
+            found = self._buckets(field, refine=True)
         buckets: dict[object, list[Reply]] = defaultdict(list)
         shown: dict[object, Scalar] = {}
-        for bucket in found.get("values", {}).get("buckets", ()):
+        for bucket in found:
             if (value := value_of(bucket["val"])) is not None:
                 buckets[key := group_key(value)].append(bucket)
                 shown[key] = shown.get(key, value) if isinstance(value, str) else value
@@ -54,6 +56,11 @@ class Counting(NamedTuple):
         }
         found = self._ask(facets)
         return [_size([found.get(name, {})]) for name in facets]
+
+    def _buckets(self, field: str, refine: bool) -> Sequence[Reply]:
+        facet = {"field": field_name("values", field), "limit": MAX_FACET_VALUES, "refine": refine}
+        found = self._ask({"values": {"type": "terms", **facet, "facet": self._groups()}})
+        return list(found.get("values", {}).get("buckets", ()))
 
     def _ask(self, facets: dict[str, Any]) -> Reply:
         return self.shards.facets(facets, self.query, self.filters) if self.matches else {}

@@ -32,6 +32,9 @@ log = logging.getLogger("dotori")
 
 Outcome = TypeVar("Outcome")
 
+_KINDS_OF_INDEX = 3
+"""Text, and two of vectors. Work may find each of them lost in turn."""
+
 
 class SolrIndex:
     """Implements `Index`."""
@@ -64,9 +67,10 @@ class SolrIndex:
         self, work: Callable[[], Outcome], flag: Callable[[Outcome], None] | None = None
     ) -> Outcome:
         try:
-            return work()
-        except GenerationLost:
-            self._repair()
+            for _ in range(_KINDS_OF_INDEX):
+                with suppress(GenerationLost):
+                    return work()
+                self._repair()
             return work()
         except ShardLost:
             if flag is None:

@@ -67,13 +67,11 @@ class SolrMatches:
         return self._evidence(candidates, paired).closeness(pairs, reach)
 
     def field_counts(self, candidates: Candidates) -> dict[str, FieldCounts]:
-        evidence = self._evidence(candidates, list(self._retrieval.clauses))
-        return evidence.field_counts(self._reader.manifest)
+        return self._evidence(candidates, list(self._retrieval.clauses)).field_counts()
 
     def explain(self, candidate: Candidates) -> Explanation:
         clauses, scoring = self._ranker.clauses, self._retrieval.scoring
-        evidence = self._evidence(candidate, list(clauses))
-        return evidence.explain(list(clauses.values()), scoring, self._reader.manifest)
+        return self._evidence(candidate, list(clauses)).explain(list(clauses.values()), scoring)
 
     @lazy
     def _query(self) -> str:
@@ -94,4 +92,5 @@ class SolrMatches:
         return Counting(shards, query, self._filters, self._total(query), group_by)
 
     def _evidence(self, candidates: Candidates, clauses: Sequence[Terms]) -> Evidence:
-        return Evidence(self._reader.versions(candidates).each, clauses, self._translator.searches)
+        versions, manifest = self._reader.versions(candidates), self._reader.manifest
+        return Evidence(versions, manifest, clauses, self._translator.searches)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from dotori.analysis import analyzer_for
 from dotori.index.segments.segment import LoadVersions
 from dotori.model.retrieval import Candidates
 from dotori.solr.lexicon import REMEMBERED, Lexicon
@@ -46,6 +45,4 @@ class Reader:
         return [known.get(sequence) or documents[sequence]["id"] for sequence in sequences]
 
     def versions(self, candidates: Candidates) -> Versions:
-        _, language, user_words = self.manifest.recipe
-        documents = self._load_versions(candidates.handles.tolist())
-        return Versions(candidates, documents, analyzer_for(language, user_words))
+        return Versions(candidates, self._load_versions(candidates.handles.tolist()))

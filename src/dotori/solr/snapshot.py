@@ -93,7 +93,7 @@ class SolrSnapshot:
         return self._reader.ids(sequences), sequences
 
     def values(self, candidates: Candidates, field: str) -> list[Scalar | None]:
-        return [version.least(field) for version in self._reader.versions(candidates).each]
+        return self._reader.versions(candidates).least(field)
 
     @lazy
     def _word_lists(self) -> list[WordList]:

@@ -2,7 +2,7 @@
 <!-- Documents come from the store, and are not kept here. A * is the hash of a field's name. -->
 <schema name="dotori-text" version="1.7">
   <uniqueKey>id</uniqueKey>
-  <field name="id" type="string" indexed="true" required="true"/>
+  <field name="id" type="string" indexed="true" stored="true" required="true"/>
   <field name="_version_" type="long"/>
   <field name="key" type="long" indexed="true"/>
   <field name="sequence" type="long" indexed="true" stored="true"/>

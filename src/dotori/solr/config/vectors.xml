@@ -2,7 +2,7 @@
 <!-- A document's passages are its children, so one update replaces them all. -->
 <schema name="dotori-vectors" version="1.7">
   <uniqueKey>id</uniqueKey>
-  <field name="id" type="string" required="true"/>
+  <field name="id" type="string" stored="true" required="true"/>
   <field name="_root_" type="string" docValues="false"/>
   <field name="_version_" type="long" indexed="false"/>
   <field name="key" type="long"/>
