@@ -47,9 +47,10 @@ class ChunkTable:
 
     def number(self, texts: Sequence[str]) -> tuple[NDArray[np.int32], list[str]]:
         """The number of each chunk of the texts, and the chunks seen for the first time."""
-        joined = bytes([_TEXT_SEPARATOR]).join([*map(str.encode, texts), _PADDING])
-        text = np.frombuffer(joined, np.uint8)
-        numbers = np.empty(len(text) // 2 + len(texts) + 1, np.int32)
+        return self.number_encoded(encoded(texts), len(texts))
+
+    def number_encoded(self, text: Text, texts: int) -> tuple[NDArray[np.int32], list[str]]:
+        numbers = np.empty(len(text) // 2 + texts + 1, np.int32)
         known = self._count
         read = written = 0
         while True:
@@ -72,6 +73,11 @@ class ChunkTable:
             chunks = np.frombuffer(self._pooled(0) + _PADDING, np.uint8)
             self._table = _empty_table(4 * self._count, len(pool))
             _number_chunks(chunks, 0, np.empty(self._count, np.int32), 0, self._table, 0)
+
+
+def encoded(texts: Sequence[str]) -> Text:
+    joined = bytes([_TEXT_SEPARATOR]).join([*map(str.encode, texts), _PADDING])
+    return np.frombuffer(joined, np.uint8)
 
 
 def _empty_table(chunks: int, pool_bytes: int) -> _Table:
@@ -119,6 +125,14 @@ def _read_ahead(text: Text, read: int, table: _Table) -> tuple[int, int]:
             prefetch(table.slots, chunk.slot)
         read, found = max(chunk.end, read + 1), found + 1
     return read, found
+
+
+@helper
+def next_chunk(text: Text, read: int) -> tuple[int, int]:
+    """The bytes of the next thing that `number` gives a number: a chunk, or the end of a text."""
+    while _IS_SIGN[text[read]]:
+        read += 1
+    return read, read + 1 if text[read] == _TEXT_SEPARATOR else _end_of_chunk(text, read)
 
 
 @helper

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 
 @cache
 def warm_up(new_collection: Callable[[Path], "Collection"]) -> None:
-    done = cache_folder("dotori.index") / f"warm-{cache_folder('dotori.analysis').name}"
+    others = "-".join(cache_folder(f"dotori.{name}").name for name in ("analysis", "results"))
+    done = cache_folder("dotori.index") / f"warm-{others}"
     # With no room for a cache or a scratch folder, each kernel compiles when it is needed.
     with suppress(OSError, StorageError):
         if not done.exists():
@@ -33,5 +34,5 @@ def _exercise(collection: "Collection") -> None:
     collection.configure({"synonyms": [["acorn", "oak nut"]]})
     collection.add([{"id": n, "title": "ripe acorn", "size": n} for n in range(2)])
     collection.delete([0])
-    collection.search("ripe acorm", explain=True)
+    collection.search("ripe acorm", explain=True).to_dict()
     collection.search('"ripe acorn" ac*', match="all", filter="size > 0")

@@ -3,29 +3,18 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import quote
 
 from dotori.analysis import Analyzer
 from dotori.model.conditions import Phrase
-from dotori.model.documents import LINKS, SECTIONS, TEXT, Document, flatten
-from dotori.results.marks import Mark, find_marks
-from dotori.results.snippets import best_marks, snippet
+from dotori.model.documents import LINKS, SECTIONS, TEXT, UNINDEXED, Document, leaves
+from dotori.model.lazy import lazy
+from dotori.results.marks import FieldMatch, Marker
 
 MAX_HIGHLIGHTED_LENGTH = 1_000_000
 """Of one value. A match further in finds the document, and is not shown."""
 MAX_LINES = 20
-
-
-class FieldMatch(NamedTuple):
-    text: str
-    marks: Sequence[Mark]
-    best: Sequence[Mark]
-    score: float
-
-    @property
-    def html(self) -> str:
-        return snippet(self.text, self.marks, self.best)
 
 
 class Highlighter:
@@ -40,26 +29,57 @@ class Highlighter:
         self._sought = sought
         self._weights = weights
         self._field_weight = field_weight
+        self._named = {phrase.slots[0][0].field for phrase in sought}
+        self._markers: dict[str, Marker | None] = {}
 
-    def matches(self, document: Document) -> dict[str, FieldMatch]:
-        """Each field that matched. Of a list, the item that matched best."""
-        found: dict[str, FieldMatch] = {}
-        for field, value in flatten(document):
-            if not isinstance(value, str) or not (sought := self._sought_in(field)):
-                continue
-            if marks := find_marks(self._analyzer, value[:MAX_HIGHLIGHTED_LENGTH], sought):
-                score, best = best_marks(marks, self._weights)
-                if field not in found or score > found[field].score:
-                    found[field] = FieldMatch(value, marks, best, score)
+    def matches(self, documents: Sequence[Document]) -> list[dict[str, FieldMatch]]:
+        """For each document, the fields that matched. Of a list, the item that matched best."""
+        values = [
+            (place, field, text)
+            for place, document in enumerate(documents)
+            for field, text in _texts(document)
+            if self._marker(field)
+        ]
+        texts: dict[Any, list[str]] = defaultdict(list)
+        for _, field, text in values:
+            texts[self._markers[field]].append(text)
+        marked = {m: iter(m.matches(them, MAX_HIGHLIGHTED_LENGTH)) for m, them in texts.items()}
+        found: list[dict[str, FieldMatch]] = [{} for _ in documents]
+        for place, field, _ in values:
+            match, others = next(marked[self._markers[field]]), found[place]
+            if match and (field not in others or match.score > others[field].score):
+                others[field] = match
         return found
 
-    def _sought_in(self, field: str) -> list[tuple[int, Phrase]]:
-        searched = field not in (LINKS, "id") and self._field_weight(field) > 0
-        return [
-            (number, phrase)
-            for number, phrase in enumerate(self._sought)
-            if (named := phrase.slots[0][0].field) == field or (named is None and searched)
-        ]
+    def _marker(self, field: str) -> Marker | None:
+        if field not in self._markers:
+            searched = field not in (LINKS, "id") and self._field_weight(field) > 0
+            if field in self._named:
+                self._markers[field] = self._marking({field, None} if searched else {field})
+            else:
+                self._markers[field] = self._for_any_field if searched else None
+        return self._markers[field]
+
+    @lazy
+    def _for_any_field(self) -> Marker | None:
+        return self._marking({None})
+
+    def _marking(self, fields: set[str | None]) -> Marker | None:
+        sought = [each for each in enumerate(self._sought) if each[1].slots[0][0].field in fields]
+        return Marker(self._analyzer, sought, self._weights) if sought else None
+
+
+def _texts(document: Document) -> list[tuple[str, str]]:
+    """The texts among what `flatten` gives. Most fields are flat, and need no generator."""
+    found = []
+    for name, value in document.items():
+        if name in UNINDEXED:
+            continue
+        if isinstance(value, str):
+            found.append((name, value))
+        elif isinstance(value, (dict, list)):
+            found += [(field, leaf) for field, leaf in leaves(name, value) if isinstance(leaf, str)]
+    return found
 
 
 def section_link(url: str, document: Document, matches: dict[str, FieldMatch]) -> str:
@@ -68,7 +88,7 @@ def section_link(url: str, document: Document, matches: dict[str, FieldMatch]) -
     if TEXT not in matches or not isinstance(sections, list) or "#" in url:
         return url
     sections = [s for s in sections if isinstance(s, dict) and isinstance(s.get("start"), int)]
-    place = bisect_right(sections, matches[TEXT].best[0].start, key=lambda s: s["start"])
+    place = bisect_right(sections, matches[TEXT].start, key=lambda s: s["start"])
     fragment = sections[place - 1].get("fragment") if place else None
     return f"{url}#{quote(str(fragment), safe='=:/@!$&*+,;%')}" if fragment else url
 
@@ -80,7 +100,7 @@ def line_numbers(document: Document, matches: dict[str, FieldMatch]) -> list[int
     text, marks, _, _ = matches[TEXT]
     sought_by_line: dict[int, set[int]] = defaultdict(set)
     line, counted = 1, 0
-    for mark in marks:
-        line, counted = line + text.count("\n", counted, mark.start), mark.start
-        sought_by_line[line].add(mark.sought)
+    for start, _, sought in marks:
+        line, counted = line + text.count("\n", counted, start), start
+        sought_by_line[line].add(sought)
     return sorted(sought_by_line, key=lambda line: -len(sought_by_line[line]))[:MAX_LINES]

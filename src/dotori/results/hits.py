@@ -2,7 +2,8 @@
 
 import secrets
 from collections.abc import Callable, Iterator, Sequence
-from itertools import repeat
+from itertools import compress, repeat
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dotori.model.documents import Document, Scalar, flatten
@@ -13,7 +14,8 @@ from dotori.model.protocols import Store
 from dotori.model.retrieval import Candidates, Snapshot
 from dotori.model.scope import Visible
 from dotori.model.settings import Settings
-from dotori.results.highlighter import FieldMatch, Highlighter, line_numbers, section_link
+from dotori.results.highlighter import Highlighter, line_numbers, section_link
+from dotori.results.marks import FieldMatch
 
 if TYPE_CHECKING:
     from dotori.results.passages import Passage
@@ -22,6 +24,7 @@ Facets = dict[str, dict[Scalar, int]]
 
 PARTIAL = "Part of the index is out of reach, so some results may be missing."
 
+_HIGHLIGHTED_TOGETHER = 20
 _OPTIONAL_PARTS = (
     "title",
     "url",
@@ -32,6 +35,7 @@ _OPTIONAL_PARTS = (
     "reason_item",
     "sponsored",
 )
+_optional_parts = attrgetter(*_OPTIONAL_PARTS)
 
 
 class Page:
@@ -50,6 +54,7 @@ class Page:
         self._sequences = sequences
         self._load_versions = load_versions
         self._make_highlighter = make_highlighter
+        self._matches: dict[int, dict[str, FieldMatch]] = {}
 
     @lazy
     def documents(self) -> dict[int, Document]:
@@ -59,6 +64,19 @@ class Page:
     @lazy
     def highlighter(self) -> Highlighter | None:
         return self._make_highlighter() if self._make_highlighter else None
+
+    def matches(self, sequence: int) -> dict[str, FieldMatch]:
+        """A document is highlighted with its neighbours, since that costs little more."""
+        if sequence not in self._matches and self.highlighter:
+            first = self._places[sequence] // _HIGHLIGHTED_TOGETHER * _HIGHLIGHTED_TOGETHER
+            batch = self._sequences[first : first + _HIGHLIGHTED_TOGETHER]
+            found = self.highlighter.matches([self.documents.get(each, {}) for each in batch])
+            self._matches.update(zip(batch, found, strict=True))
+        return self._matches.get(sequence, {})
+
+    @lazy
+    def _places(self) -> dict[int, int]:
+        return {sequence: place for place, sequence in enumerate(self._sequences)}
 
     @classmethod
     def hits(
@@ -93,12 +111,12 @@ class Hit:
         self._sequence = sequence
         self._page = page
 
-    @property
+    @lazy
     def document(self) -> Document:
         """The version that matched, even if it has been replaced since."""
-        if self._sequence not in self._page.documents:
+        if (document := self._page.documents.get(self._sequence)) is None:
             raise ExpiredResults(f'"{self.id}" has changed long since this search. Search again.')
-        return self._page.documents[self._sequence]
+        return document
 
     @lazy
     def highlights(self) -> dict[str, str]:
@@ -125,21 +143,34 @@ class Hit:
         return line_numbers(self.document, self._matches)
 
     def to_dict(self) -> dict[str, Any]:
-        always = {name: getattr(self, name) for name in ("id", "score", "document", "highlights")}
-        optional = {name: getattr(self, name) for name in _OPTIONAL_PARTS}
-        optional["explanation"] = self.explanation and self.explanation.to_dict()
-        return always | {name: value for name, value in optional.items() if value}
+        reply = {
+            "id": self.id,
+            "score": self.score,
+            "document": self.document,
+            "highlights": self.highlights,
+        }
+        if any(optional := _optional_parts(self)):
+            reply.update(compress(zip(_OPTIONAL_PARTS, optional, strict=True), optional))
+        if self.explanation:
+            reply["explanation"] = self.explanation.to_dict()
+        return reply
 
     def __repr__(self) -> str:
         return f"Hit(id={self.id!r}, score={self.score:.4f})"
 
     @lazy
     def _matches(self) -> dict[str, FieldMatch]:
-        highlighter = self._page.highlighter
-        return highlighter.matches(self.document) if highlighter else {}
+        return (
+            self._page.matches(self._sequence) if self._page.highlighter and self.document else {}
+        )
 
     def _first(self, field: str) -> str | None:
-        return next((str(value) for name, value in flatten(self.document) if name == field), None)
+        if field not in self.document and "." not in field:
+            return None
+        for name, value in flatten(self.document):
+            if name == field:
+                return str(value)
+        return None
 
 
 class Understanding(NamedTuple):

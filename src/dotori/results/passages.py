@@ -5,9 +5,9 @@ from typing import Any
 
 from dotori.model.documents import SECTIONS, TEXT
 from dotori.model.lazy import lazy
-from dotori.results.highlighter import FieldMatch, line_numbers, section_link
+from dotori.results.highlighter import line_numbers, section_link
 from dotori.results.hits import Hit
-from dotori.results.marks import Mark
+from dotori.results.marks import FieldMatch
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class PassageHit(Hit):
     @property
     def url(self) -> str | None:
         url = self._first(self._page.settings.url)
-        here = [Mark(self.passage.start, self.passage.end, 0)]
+        here = [(self.passage.start, self.passage.end, 0)]
         match = {self.passage.field: FieldMatch("", here, here, 0.0)}
         return url and section_link(url, {SECTIONS: self.document.get(SECTIONS)}, match)
 
@@ -46,4 +46,5 @@ class PassageHit(Hit):
     @lazy
     def _matches(self) -> dict[str, FieldMatch]:
         highlighter = self._page.highlighter
-        return highlighter.matches({self.passage.field: self.passage.text}) if highlighter else {}
+        alone = {self.passage.field: self.passage.text}
+        return highlighter.matches([alone])[0] if highlighter else {}

@@ -14,7 +14,7 @@ from dotori.query.planner import Plan
 from dotori.ranking import proximity
 from dotori.ranking.signals import SignalBoosts
 from dotori.results.highlighter import Highlighter
-from dotori.results.marks import find_marks, sought_in
+from dotori.results.marks import Marker, sought_in
 from dotori.search.windows import adding_up
 
 
@@ -91,10 +91,11 @@ class KeywordRanking:
     def text_scorer(self, analyzer: Analyzer) -> Callable[[str], float]:
         """BM25 for passages, which are all of about one length."""
         (sought, weights), k1 = self._sought(), self._retrieval.scoring.k1
-        numbered = list(enumerate(sought))
+        marker = Marker(analyzer, list(enumerate(sought)), weights)
 
         def score(text: str) -> float:
-            counts = Counter(mark.sought for mark in find_marks(analyzer, text, numbered))
+            (match,) = marker.matches([text])
+            counts = Counter(number for _, _, number in match.marks) if match else {}
             return sum(weights[number] * tf / (tf + k1) for number, tf in counts.items())
 
         return score

@@ -9,7 +9,7 @@ from typing import Any
 
 from dotori.model.documents import UNINDEXED, Document
 from dotori.results import Hit
-from dotori.results.highlighter import FieldMatch
+from dotori.results.marks import FieldMatch
 from dotori.results.snippets import merged
 from dotori.server.instantsearch.requests import Search
 
@@ -27,7 +27,7 @@ def hit_of(hit: Hit, search: Search) -> dict[str, Any]:
 
     @cache
     def match_in(field: str, text: str) -> FieldMatch | None:
-        return highlighter.matches({field: text}).get(field) if highlighter else None
+        return highlighter.matches([{field: text}])[0].get(field) if highlighter else None
 
     def highlight(field: str, text: str) -> dict[str, Any]:
         spans = merged(match.marks) if (match := match_in(field, text)) else []
@@ -37,7 +37,7 @@ def hit_of(hit: Hit, search: Search) -> dict[str, Any]:
     def snippet(field: str, text: str) -> dict[str, Any]:
         match = match_in(field, text)
         count = counts[max((name for name in counts if _covers(name, field)), key=len)]
-        start, end = _around(text, match.best[0].start if match else 0, count)
+        start, end = _around(text, match.start if match else 0, count)
         spans = [(a - start, b - start) for a, b in merged(match.marks if match else [])]
         inside = [(max(a, 0), b) for a, b in spans if b > 0 and a < end - start]
         dots = search.snippet_ellipsis_text
