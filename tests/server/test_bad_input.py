@@ -1,6 +1,7 @@
 import json
 import socket
 from http.client import HTTPResponse
+from urllib.parse import quote
 
 import pytest
 
@@ -94,6 +95,25 @@ def test_hangul_may_stand_in_a_url_as_curl_sends_it(server):
 def test_an_offer_of_http2_is_passed_over_and_the_body_is_kept(server):
     offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": ""}
     assert server.admin.post(SEARCH, json={"query": "bag"}, headers=offer).json()["total"] == 1
+
+
+def test_an_offer_of_http2_keeps_a_chunked_body_and_the_connection(server):
+    offer = {"Connection": "Upgrade", "Upgrade": "h2c"}
+    for _ in range(2):
+        reply = server.admin.post(SEARCH, content=iter([b'{"query":', b' "bag"}']), headers=offer)
+        assert reply.json()["total"] == 1
+
+
+def test_the_longest_korean_query_fits_in_a_url(server):
+    query = quote("노트북 " * 2_499 + "가방")
+    status, reply = sent_raw(server, f"GET {SEARCH}?query={query} HTTP/1.1", b"\r\n\r\n")
+    assert len(query) > 2**16 and status == 200 and reply["total"]
+
+
+@pytest.mark.parametrize("line", ["CONNECT dotori:80 HTTP/1.1", "hello", "GET /\0 HTTP/1.1"])
+def test_what_is_no_request_is_refused(server, line):
+    status, reply = sent_raw(server, line, b"\r\n\r\n")
+    assert (status, reply["error"]["code"]) == (400, "malformed_request")
 
 
 def test_endless_headers_are_refused(server):

@@ -17,6 +17,7 @@ from dotori.server import routes
 from dotori.server.errors import handle_errors
 from dotori.server.metrics import Observed
 from dotori.server.routes import search
+from dotori.server.shortcut import Shortcut
 from dotori.server.state import Deployment, Worker
 
 DESCRIPTION = """Search and recommendations, in Korean and English.
@@ -52,7 +53,7 @@ def create_app(deployment: Deployment) -> ASGIApp:
     threading.Thread(target=_end_with_parent, args=[deployment], daemon=True).start()
     api = create_api()
     api.router.lifespan_context = lifespan
-    app: ASGIApp = Observed(api, deployment)
+    app: ASGIApp = Observed(Shortcut(api, search.router.routes, deployment.folders), deployment)
     if origins := deployment.options.cors:
         app = CORSMiddleware(
             app,

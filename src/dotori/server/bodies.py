@@ -49,7 +49,8 @@ def parse_json(text: bytes | str, subject: str) -> Any:
         value = orjson.loads(text)
     except orjson.JSONDecodeError as error:
         raise InvalidJson(f"{subject} is not valid JSON in UTF-8: {error}.") from None
-    if _nests_too_deep(value):
+    # Each level takes two brackets, so most bodies are too short to need the walk.
+    if len(text) > 2 * MAX_NESTING and _nests_too_deep(value):
         raise LimitExceeded(f"{subject} nests more than {MAX_NESTING} deep. Flatten it.")
     return value
 

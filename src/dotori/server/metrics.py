@@ -1,17 +1,16 @@
 """Count, time and log each request. Workers count in files of their own, which a scrape sums."""
 
-import logging
 import os
 import time
+from functools import cache
 from typing import Any
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from dotori.server.logs import log_request
 from dotori.server.state import Deployment, Worker
 
 BUCKET_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 2.5, 10, 60)
-
-log = logging.getLogger(__name__)
 
 
 class Observed:
@@ -23,10 +22,11 @@ class Observed:
         self._app = app
         self._deployment = deployment
         labels = ["collection", "operation"]
-        self._requests = Counter("dotori_requests", "Requests answered.", [*labels, "status"])
-        self._seconds = Histogram(
+        requests = Counter("dotori_requests", "Requests answered.", [*labels, "status"])
+        seconds = Histogram(
             "dotori_request_duration_seconds", "Time to answer.", labels, buckets=BUCKET_SECONDS
         )
+        self._requests, self._seconds = cache(requests.labels), cache(seconds.labels)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -48,10 +48,10 @@ class Observed:
         name = scope.get("path_params", {}).get("name")
         collection = name if name in self._deployment.folders else ""
         operation = getattr(scope.get("route"), "name", "")
-        self._requests.labels(collection, operation, status).inc()
-        self._seconds.labels(collection, operation).observe(seconds)
+        self._requests(collection, operation, status).inc()
+        self._seconds(collection, operation).observe(seconds)
         if self._deployment.options.access_log:
-            log.info("request", extra={"facts": _facts(scope, status, seconds)})
+            log_request(_facts(scope, status, seconds))
 
 
 def _facts(scope: Scope, status: int, seconds: float) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The router that every module of `routes` uses. It guards a route before the body is read."""
 
 from collections.abc import Awaitable, Callable, Coroutine
+from functools import cached_property
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -27,7 +28,7 @@ def new_router(tag: str, prefix: str = COLLECTION) -> APIRouter:
 
 
 class GuardedRoute(APIRoute):
-    @property
+    @cached_property
     def guard(self) -> Guard:
         for dependency in self.dependant.dependencies:
             if isinstance(dependency.call, Guard):
@@ -42,11 +43,16 @@ class GuardedRoute(APIRoute):
             guard.check(request)
             if not takes_json:
                 return await handle(request)
-            caller = getattr(request.state, "caller", None)
-            max_mb = MAX_JSON_MB if caller and not caller.is_public else MAX_PUBLIC_MB
-            return await handle(_Parsed(request, await read_json(request, max_mb)))
+            return await handle(_Parsed(request, await checked_body(request)))
 
         return guarded
+
+
+async def checked_body(request: Request) -> Any:
+    """The JSON of a request that has passed its guard, within its caller's limit."""
+    caller = getattr(request.state, "caller", None)
+    max_mb = MAX_JSON_MB if caller and not caller.is_public else MAX_PUBLIC_MB
+    return await read_json(request, max_mb)
 
 
 class _Parsed(Request):

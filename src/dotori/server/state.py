@@ -1,5 +1,6 @@
 """What the main process hands to each worker, and what a worker opens from it."""
 
+import gc
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ from dotori.collection import Collection
 from dotori.model.documents import flatten
 from dotori.server.access.rates import RateLimiter
 from dotori.server.options import ServeOptions
+from dotori.server.turns import Turns
 from dotori.server.writer import WriterClient
 from dotori.store.keys import KeyStore
 
@@ -50,6 +52,7 @@ class Worker:
             name: Served(name, dotori.open(folder, create=False), KeyStore(folder))
             for name, folder in deployment.folders.items()
         }
+        self.turns = Turns()
         self.is_warm = False
 
     def admin_digest(self) -> str | None:
@@ -66,6 +69,9 @@ class Worker:
                     stand_in.add([{"id": "1", "title": "도토리 acorn"}])
                     _rehearse(stand_in)
         finally:
+            # A full collection would otherwise walk all the libraries' objects, and stall a reply.
+            gc.collect()
+            gc.freeze()
             self.is_warm = True
 
     def close(self) -> None:

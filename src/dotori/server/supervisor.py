@@ -11,7 +11,7 @@ from uvicorn.supervisors import Multiprocess
 from dotori.server.app import create_app
 from dotori.server.errors import NotReady
 from dotori.server.logs import LOGGING
-from dotori.server.protocol import MAX_HEAD_KB, Protocol
+from dotori.server.protocol import Protocol
 from dotori.server.state import Deployment
 
 SHUTDOWN_SECONDS = 30
@@ -39,7 +39,6 @@ def _worker_config(deployment: Deployment) -> uvicorn.Config:
         workers=deployment.options.workers,
         lifespan="on",
         http=Protocol,
-        h11_max_incomplete_event_size=MAX_HEAD_KB * 2**10,
         ws="none",
         log_config=LOGGING,
         access_log=False,

@@ -1,4 +1,7 @@
-"""Search and suggestions. Each takes its options as a JSON body, or in the URL."""
+"""Search and suggestions. Each takes its options as a JSON body, or in the URL.
+
+`Shortcut` calls these routes, so each takes just a caller and a request.
+"""
 
 from typing import Annotated
 
@@ -18,24 +21,28 @@ Suggester = Annotated[Caller, may("suggest")]
 
 
 @router.post("/search", response_model=ResultsReply)
-def search(caller: Searcher, request: SearchRequest) -> JsonReply:
+async def search(caller: Searcher, request: SearchRequest) -> JsonReply:
     """Search, or with an empty query browse."""
-    return JsonReply(caller.view.search(**caller.arguments(request)).to_dict())
+    return await caller.worker.turns.run(
+        lambda: JsonReply(caller.view.search(**caller.arguments(request)).to_dict())
+    )
 
 
 @router.get("/search", response_model=ResultsReply, openapi_extra=query_parameters(SearchRequest))
-def search_by_url(caller: Searcher, request: Request) -> JsonReply:
-    return search(caller, from_query(SearchRequest, request))
+async def search_by_url(caller: Searcher, request: Request) -> JsonReply:
+    return await search(caller, from_query(SearchRequest, request))
 
 
 @router.post("/suggest", response_model=SuggestionsReply)
-def suggest(caller: Suggester, request: SuggestRequest) -> JsonReply:
+async def suggest(caller: Suggester, request: SuggestRequest) -> JsonReply:
     """Complete what has been typed so far."""
-    return JsonReply({"suggestions": caller.view.suggest(**caller.arguments(request))})
+    return await caller.worker.turns.run(
+        lambda: JsonReply({"suggestions": caller.view.suggest(**caller.arguments(request))})
+    )
 
 
 @router.get(
     "/suggest", response_model=SuggestionsReply, openapi_extra=query_parameters(SuggestRequest)
 )
-def suggest_by_url(caller: Suggester, request: Request) -> JsonReply:
-    return suggest(caller, from_query(SuggestRequest, request))
+async def suggest_by_url(caller: Suggester, request: Request) -> JsonReply:
+    return await suggest(caller, from_query(SuggestRequest, request))
