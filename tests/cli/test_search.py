@@ -55,3 +55,9 @@ def test_a_mistake_gets_a_message_and_exit_code_1(quick_cli, arguments, message)
     done = quick_cli("search", *arguments)
     assert (done.returncode, done.stdout) == (1, "")
     assert message in done.stderr
+
+
+def test_only_a_search_that_names_a_user_counts_in_analytics(quick_cli, collection):
+    quick_cli("search", "collection", "책상")
+    quick_cli("search", "collection", "노트북", "--user", "u1")
+    assert [each.query for each in collection.analytics().top_queries] == ["노트북"]

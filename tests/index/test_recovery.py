@@ -129,3 +129,10 @@ def test_merging_clears_away_deleted_documents_and_stray_files(folder):
     with dotori.open(folder) as collection:
         collection.delete(range(40))
     assert sorted(path.suffix for path in (folder / "index").iterdir()) == ["", ".segment"]
+
+
+def test_a_store_without_an_index_gets_one_with_no_warning(folder, original, caplog):
+    shutil.rmtree(folder / "index")
+    with dotori.open(folder) as collection:
+        assert answers(collection) == original[1]
+    assert "Rebuilding" not in caplog.text

@@ -124,7 +124,8 @@ class EmbeddedIndex:
                 for part in self.snapshot().parts:
                     part.verify()
                 return
-            if self._store.sequence():
+            # A collection that was restored or migrated has no index yet, which is no damage.
+            if self._store.sequence() and self._folder.exists():
                 log.warning("Rebuilding the index from the store: %s.", damage)
             self.rebuild()
 

@@ -77,6 +77,8 @@ def command(
         typos=typos,
         prefix=prefix,
         relax=relax,
+        # The owner's own tries would count in analytics, each with a cold start as its latency.
+        log=user is not None,
     )
     with dotori.open(folder, create=False) as collection:
         results = collection.search(" ".join(query or []), explain=explain, **options)
