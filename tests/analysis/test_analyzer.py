@@ -98,14 +98,6 @@ def test_every_token_has_a_term_and_lies_within_its_word(text):
             assert 0 <= token.start < token.end <= word.end - word.start <= len(text) - word.start
 
 
-@given(TEXTS, st.sets(st.sampled_from(["a", "9", "c++", "run", "http", "~고양", "東"])))
-def test_words_around_terms_are_placed_as_in_the_whole_text(text, sought):
-    def holding(words):
-        return [word for word in words if sought & {token.term for token in word.tokens}]
-
-    assert holding(ANALYZER.words_around(text, sought)) == holding(ANALYZER.words(text))
-
-
 def check_batch(batch, texts):
     tokens = batch.analyze(texts)
     names = list(batch.terms)

@@ -69,7 +69,7 @@ def test_links_resolve_against_the_base():
     )
     assert extracted.canonical == "http://site.test/forum/c"
     assert extracted.links == [
-        Link("http://site.test/", "Home", in_content=False),
+        Link("http://site.test/", "Home"),
         Link("http://site.test/forum/x#top", "an x"),
         Link("http://site.test/forum/y", "Why", nofollow=True),
     ]

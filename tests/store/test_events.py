@@ -79,7 +79,7 @@ def test_an_event_joins_the_request_that_showed_its_item(collection, behaviour):
     (shown,) = behaviour.requests.read()
     assert (shown.user, shown.kind, shown.items) == ("u", "recommend", ["b", "a"])
     assert shown.details == {"context": {"device": "mobile"}}
-    assert [event["item"] for event in behaviour.events.of_request(shown.id)] == ["b"]
+    assert [event["request_id"] for event in collection.events("u")] == [shown.id]
 
 
 def test_past_queries_count_distinct_users_who_found_something(behaviour):

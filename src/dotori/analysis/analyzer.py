@@ -1,9 +1,8 @@
 """Split text at spaces into chunks, and hand each script in a chunk to its analyser."""
 
 import re
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import accumulate, compress
 
 import regex
 
@@ -16,7 +15,7 @@ VERSION = 3
 """Raise this when the same text gives other terms. Indexes then rebuild themselves."""
 
 # Lone surrogates count as spaces, since they cannot be stored or handed to native code.
-_CHUNK = re.compile(r"([^\x00-\x20\ud800-\udfff]+)")
+_CHUNK = re.compile(r"[^\x00-\x20\ud800-\udfff]+")
 _RUN = regex.compile(
     rf"(?P<hangul>[가-힣]+)|(?P<code>{CODE})|(?P<unspaced>[{UNSPACED}]+)"
     r"|(?P<verbatim>[ㄱ-ㅣ]+|\p{Emoji_Presentation})",
@@ -39,29 +38,10 @@ class Analyzer:
         found: list[Word] = []
         position = 0
         for chunk in _CHUNK.finditer(text):
-            position = _extend(found, self._recall(chunk[0]), position, chunk.start())
-        return found
-
-    def words_around(self, text: str, terms: Set[str]) -> list[Word]:
-        """Those of `words` whose chunk has one of the terms. A repeated chunk costs little."""
-        pieces = _CHUNK.split(text)
-        chunks = pieces[1::2]
-        widths, wanted = {}, {}
-        for chunk in set(chunks):
-            width = 0
-            for word in (words := self._recall(chunk)):
-                width += word.width
-                for token in word.tokens:
-                    if token.term in terms:
-                        wanted[chunk] = words
-            widths[chunk] = width
-        found: list[Word] = []
-        if wanted:
-            positions = accumulate(map(widths.__getitem__, chunks), initial=0)
-            starts = list(accumulate(map(len, pieces)))[::2]
-            placed = zip(chunks, positions, starts, strict=False)
-            for chunk, position, start in compress(placed, map(wanted.__contains__, chunks)):
-                _extend(found, wanted[chunk], position, start)
+            at = chunk.start()
+            for word in self._recall(chunk[0]):
+                found.append(Word(word.text, position, at + word.start, at + word.end, *word[4:]))
+                position += word.width
         return found
 
     def plain_term(self, chunk: str) -> str | None:
@@ -110,14 +90,6 @@ class Analyzer:
 @lru_cache(maxsize=8)
 def analyzer_for(language: str, user_words: tuple[str, ...]) -> Analyzer:
     return Analyzer(language, user_words)
-
-
-def _extend(found: list[Word], words: tuple[Word, ...], position: int, start: int) -> int:
-    """Add a chunk's words at their place in the text, and return the next position."""
-    for word in words:
-        found.append(Word(word.text, position, start + word.start, start + word.end, *word[4:]))
-        position += word.width
-    return position
 
 
 def _is_attached(previous: regex.Match[str], run: regex.Match[str]) -> bool:

@@ -13,8 +13,6 @@ class Link(NamedTuple):
     """Absolute, with its fragment."""
     text: str = ""
     nofollow: bool = False
-    in_content: bool = True
-    """False in menus and footers."""
 
 
 class Place(NamedTuple):

@@ -33,7 +33,7 @@ def extract_markdown(source: str, url: str) -> Extracted:
         language=re.split("[-_]", _first(stated, "lang", "language") or "")[0].lower() or None,
         date=iso_date(_first(stated, "date", "published")),
         modified=iso_date(_first(stated, "lastmod", "updated", "modified", "last_modified_at")),
-        links=links_of(layout, url, set(layout.boxes)),
+        links=links_of(layout, url),
     )
 
 

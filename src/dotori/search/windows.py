@@ -1,7 +1,6 @@
 """Rankings that rescore a fixed window of documents, so that no page changes another."""
 
 import math
-from collections.abc import Callable
 from typing import Protocol
 
 import numpy as np
@@ -10,8 +9,6 @@ from dotori.model.conditions import Condition
 from dotori.model.explanation import Explanation
 from dotori.model.retrieval import Candidates, Matches
 from dotori.ranking.reranking.plan import joined
-
-Explainer = Callable[[Candidates], list[Explanation]]
 
 
 class Ranking(Protocol):

@@ -52,7 +52,6 @@ class Reference(NamedTuple):
     href: str
     text: str
     rel: str
-    box: Box
 
 
 class Layout:
@@ -100,7 +99,7 @@ class Layout:
         if tag == "br":
             self._pieces.append("\n" if self._box.is_code else LINE_BREAK)
         elif tag in ("frame", "iframe") and (source := node.attributes.get("src")):
-            self.references.append(Reference(source, "", "", self._box))
+            self.references.append(Reference(source, "", ""))
         elif tag == "span":
             self._note_anchor(node.id)
         return None
@@ -146,7 +145,7 @@ class Layout:
             text = ""
         if not text and (image := node if node.tag == "area" else node.css_first("img[alt]")):
             text = one_line(image.attributes.get("alt"))
-        self.references.append(Reference(href, text, rel, self._box))
+        self.references.append(Reference(href, text, rel))
 
     def _end_block(self) -> None:
         text = "".join(self._pieces[self._start :])

@@ -1,11 +1,10 @@
 """From the bytes of a web page to all that is extracted from it."""
 
-from collections.abc import Container
 from functools import cache, partial
 
 from dotori.extract.extracted import Extracted, Link, Paragraph
 from dotori.extract.html.content import main_boxes, without_furniture
-from dotori.extract.html.layout import Box, Layout
+from dotori.extract.html.layout import Layout
 from dotori.extract.html.metadata import Metadata
 from dotori.extract.html.parsing import parse
 from dotori.extract.urls import resolve
@@ -40,7 +39,7 @@ def extract_html(content: bytes, url: str, charset: str | None = None) -> Extrac
         language=metadata.language,
         date=metadata.published,
         modified=metadata.modified,
-        links=links_of(layout, metadata.base, main),
+        links=links_of(layout, metadata.base),
         canonical=metadata.canonical,
         refresh=metadata.refresh,
         noindex=not metadata.robots.isdisjoint({"noindex", "none"}),
@@ -49,10 +48,10 @@ def extract_html(content: bytes, url: str, charset: str | None = None) -> Extrac
     )
 
 
-def links_of(layout: Layout, base: str, main: Container[Box]) -> list[Link]:
+def links_of(layout: Layout, base: str) -> list[Link]:
     resolved = cache(partial(resolve, base))
     return [
-        Link(url, text, not UNVOUCHED.isdisjoint(rel.lower().split()), box in main)
-        for href, text, rel, box in layout.references
+        Link(url, text, not UNVOUCHED.isdisjoint(rel.lower().split()))
+        for href, text, rel in layout.references
         if (url := resolved(href))
     ]

@@ -106,10 +106,6 @@ class EventStore:
         with self.database.reading() as connection:
             yield from reading.objects(connection, *which)
 
-    def of_request(self, request_id: str) -> list[dict[str, Any]]:
-        with self.database.reading() as connection:
-            return list(reading.objects(connection, "request_id = ?", request_id))
-
     def erase(self, user: str) -> tuple[int, int]:
         """Remove a user's events and requests from the disk, and count each."""
         with self.database.writing() as connection:
