@@ -200,7 +200,7 @@ def cost(arguments: argparse.Namespace) -> None:
         qrels = {id: [h.id for h in found[id] if h.document["price"] < 200] for id in texts}
         collection.simulate(texts, qrels, searches=6_000)
         report = collection.train().ranker
-        assert report.version and report.generalises, report.message
+        assert report.version and report.generalizes, report.message
         print(f"\n| {len(documents):,} documents, ms | keyword | default | Keyword queries added |")
         print("|---|---|---|---|")
         for words, some in queries.items():

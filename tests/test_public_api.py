@@ -1,9 +1,12 @@
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
+from typer.main import get_command
 
 import dotori
+from dotori.cli import application
 
 
 def modules_after(code):
@@ -33,3 +36,18 @@ def test_a_keyword_search_loads_no_model(collection):
         f"import dotori; dotori.open({str(collection.folder)!r}).search('acorn')"
     )
     assert loaded & {"onnxruntime", "faiss", "lightgbm", "implicit", "mecab_ko"} == set()
+
+
+def test_the_command_tells_its_version(quick_cli):
+    assert quick_cli("--version").stdout == f"dotori {version('dotori')}\n"
+
+
+def test_every_command_that_replies_can_do_so_in_json():
+    def without_json(group):
+        for name, command in group.commands.items():
+            if hasattr(command, "commands"):
+                yield from without_json(command)
+            elif not any("--json" in option.opts for option in command.params):
+                yield name
+
+    assert sorted(without_json(get_command(application()))) == ["demo", "mcp", "serve"]

@@ -30,3 +30,10 @@ def test_a_log_is_summarised_and_recommended_from(cli, tracked):
 def test_a_user_is_exported_and_erased(cli, tracked):
     assert len(json.loads(cli("user", "shop", "mina").stdout)["events"]) == 2
     assert cli("user", "shop", "mina", "--erase").stdout == "2 events and 0 requests erased\n"
+
+
+def test_a_preview_is_not_logged(quick_cli, collection):
+    collection.add([{"id": "tent"}])
+    for options in ([], ["--no-log"]):
+        assert "tent" in quick_cli("recommend", "collection", "--user", "mina", *options).stdout
+        assert len(collection.export_user("mina")["requests"]) == 1

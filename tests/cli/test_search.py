@@ -61,3 +61,8 @@ def test_only_a_search_that_names_a_user_counts_in_analytics(quick_cli, collecti
     quick_cli("search", "collection", "책상")
     quick_cli("search", "collection", "노트북", "--user", "u1")
     assert [each.query for each in collection.analytics().top_queries] == ["노트북"]
+
+
+def test_a_facet_can_be_cut_short(quick_cli):
+    done = quick_cli("search", "collection", "--facets", "brand", "--facet-limit", 1, "--json")
+    assert json.loads(done.stdout)["facets"] == {"brand": {"Hana": 2}}

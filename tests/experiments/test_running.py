@@ -168,7 +168,7 @@ def test_an_arms_model_outlasts_training_and_can_be_shipped(shop):
         return ids(shop.recommend(user=user))[0]
 
     old, _ = train_for("t1", 5), train_for("t2", 10)
-    arms = {"live": "popular", "old": {"strategy": "popular", "model": old}}
+    arms = {"live": "popular", "old": {"strategy": "popular", "recommender": old}}
     shop.experiments.start("e", arms=arms, surface="recommend")
     for buyers in (20, 30, 40):
         train_for("t3", buyers)
@@ -185,7 +185,7 @@ def test_an_arms_model_outlasts_training_and_can_be_shipped(shop):
         ({"arms": ["default", "bm52"]}, 'Did you mean "bm25"'),
         ({"arms": ["default", "semantic"]}, "embed"),
         ({"arms": ["default", "als"], "surface": "recommend"}, "trained first"),
-        ({"arms": {"a": {}, "b": {"model": 4}}}, "no recommender version 4"),
+        ({"arms": {"a": {}, "b": {"recommender": 4}}}, "no recommender version 4"),
         ({"arms": {"a": {}, "b": {"settings": {"language": "french"}}}}, 'share "language"'),
         ({"arms": ["default", "bm25"], "days": 100}, "keep_requests_days"),
         ({"arms": ["default", "bm25"], "metric": "joy"}, "conversion"),

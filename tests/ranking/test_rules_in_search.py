@@ -46,6 +46,6 @@ def test_pages_join_up_under_every_kind_of_reranking(found):
         "c": {"action": "boost", "filter": "n > 26", "factor": 3},
     }
     variety = {"diversity": 0.2, "caps": {"seller": 5}, "popularity_penalty": 0.5, "window": 12}
-    whole = found({"rules": rules, "rerank_search": variety}, limit=40)
+    whole = found({"rules": rules, "search": variety}, limit=40)
     assert [id for start in range(0, 40, 4) for id in found({}, limit=4, offset=start)] == whole
     assert (whole[1], whole[13], whole[-1], len(set(whole))) == (99, 25, 0, 31)

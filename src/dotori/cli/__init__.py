@@ -4,19 +4,32 @@ import logging
 import sys
 from importlib import import_module
 from pkgutil import iter_modules
+from typing import Annotated
 
 import typer
 
 from dotori.cli import commands
-from dotori.cli.output import Notices, warn
+from dotori.cli.output import Notices, say, warn
 from dotori.model.errors import DotoriError
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        say(f"dotori {version('dotori')}")
+        raise typer.Exit
 
 
 def application() -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
     @app.callback()
-    def dotori() -> None:
+    def dotori(
+        version: Annotated[
+            bool, typer.Option("--version", help="Print the version.", callback=_print_version)
+        ] = False,
+    ) -> None:
         """Search and recommend, in Korean and English."""
 
     for module in iter_modules(commands.__path__):

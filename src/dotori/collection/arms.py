@@ -89,7 +89,7 @@ class ServedArm:
 
         settings = thawed(frozen.settings, parts.store.settings())
         self._parts = parts
-        self._funnel = _held(parts.arms.folder, RECOMMENDER, frozen.model)
+        self._funnel = _held(parts.arms.folder, RECOMMENDER, frozen.recommender)
         self._store = cast(Store, _WithSettings(parts.store, settings))
         self._log = _Withheld(parts.behaviour.events)
         tuner = Tuner(self._store, parts.arms.link_ranks)

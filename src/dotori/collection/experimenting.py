@@ -35,7 +35,7 @@ class Experiments:
         self._parts = parts
         self._store = parts.arms.store
         self._held: dict[str, HeldModels[Any]] = {
-            "model": HeldModels(parts.arms.folder, RECOMMENDER),
+            "recommender": HeldModels(parts.arms.folder, RECOMMENDER),
             "ranker": HeldModels(parts.arms.folder, RANKER),
         }
         """By the name under which an arm gives a version."""
@@ -49,7 +49,7 @@ class Experiments:
             live = {name: held.live_number() for name, held in self._held.items()}
             arms = {name: self._frozen(checked, arm, live) for name, arm in checked.arms.items()}
             run = Experiment(
-                plan=checked, frozen=arms, traffic=checked.traffic, started=time.time()
+                plan=checked, frozen=arms, traffic=checked.traffic, started_at=time.time()
             )
             self._store.put(run)
         return run
@@ -164,12 +164,12 @@ class Experiments:
 
     def _ended(self, name: str) -> Experiment:
         experiment = self._store.get(name)
-        return experiment.model_copy(update={"stopped": experiment.stopped or time.time()})
+        return experiment.model_copy(update={"stopped_at": experiment.stopped_at or time.time()})
 
     def _report(self, experiment: Experiment) -> Report:
         """It is worked out anew for as long as that can be done, since events may come late."""
         behaviour, kept = self._parts.behaviour, days_kept(self._parts.store.settings().events)
-        has_expired = time.time() > experiment.started + kept * SECONDS_PER_DAY
+        has_expired = time.time() > experiment.started_at + kept * SECONDS_PER_DAY
         if has_expired and (saved := self._store.report(experiment.plan.name)):
             return Report.model_validate_json(saved)
         behaviour.requests.flush()

@@ -20,7 +20,7 @@ def report_of(experiment: Experiment, events: EventStore) -> Report:
 
 
 def log_of(experiment: Experiment, events: EventStore) -> tuple[Iterable[Exposure], Iterable[Deed]]:
-    run = events, experiment.plan.name, floor(experiment.started), experiment.end
+    run = events, experiment.plan.name, floor(experiment.started_at), experiment.end
     return exposures(*run), () if experiment.plan.interleave else deeds(*run)
 
 
@@ -45,7 +45,7 @@ def days_kept(settings: EventSettings) -> float:
 
 def _design(experiment: Experiment) -> Design:
     plan, end = experiment.plan, experiment.end
-    is_running = experiment.stopped is None and time.time() < end
+    is_running = experiment.stopped_at is None and time.time() < end
     return Design(
         {name: arm.weight for name, arm in plan.arms.items()},
         plan.alpha,

@@ -73,7 +73,7 @@ class RankerReport:
     importance: dict[str, float] = field(default_factory=dict)
     """Each feature's share of the trees' gain, with the greatest first."""
     comparison: Comparison | None = None
-    generalises: bool = False
+    generalizes: bool = False
     """Whether it also reorders the hits of queries that it has never seen."""
 
 

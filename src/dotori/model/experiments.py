@@ -52,7 +52,7 @@ class Arm(Options):
     strategy: str = "default"
     settings: dict[str, Any] = Field(default_factory=dict)
     """Changes to the collection's settings, as `configure` takes them."""
-    model: Annotated[int, Field(ge=1)] | None = None
+    recommender: Annotated[int, Field(ge=1)] | None = None
     """A version of the recommender. Unset, it is the one that is live at the start."""
     ranker: Annotated[int, Field(ge=1)] | None = None
     """Likewise, of the search ranker."""
@@ -107,8 +107,8 @@ class Frozen(Options):
     """What an arm serves with for the whole run."""
 
     settings: dict[str, Any]
-    model: int | None
-    ranker: int | None = None
+    recommender: int | None
+    ranker: int | None
 
 
 class Experiment(Options):
@@ -116,14 +116,14 @@ class Experiment(Options):
     frozen: dict[str, Frozen]
     traffic: Traffic
     """The share of users who take part now."""
-    started: float
-    stopped: float | None = None
+    started_at: float
+    stopped_at: float | None = None
     shipped: str | None = None
 
     @property
     def planned_end(self) -> float:
-        return self.started + self.plan.days * SECONDS_PER_DAY
+        return self.started_at + self.plan.days * SECONDS_PER_DAY
 
     @property
     def end(self) -> float:
-        return min(self.planned_end, self.stopped or self.planned_end)
+        return min(self.planned_end, self.stopped_at or self.planned_end)

@@ -57,7 +57,7 @@ class Settings(Options):
     events: EventSettings = EventSettings()
     learning: Learning = Learning()
     recommend: RecommendSettings = RecommendSettings()
-    rerank_search: Reranking = Reranking()
+    search: Reranking = Reranking()
     rules: dict[FieldName, Rule] = Field(default_factory=dict)
     """By name, so that a change can add or remove one."""
 

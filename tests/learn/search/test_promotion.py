@@ -117,7 +117,7 @@ def test_judgments_teach_what_holds_for_new_queries(fresh, queries):
     judged = dict(list(cheap.items())[:35])
     assert attempt(fresh, queries=queries, qrels=dict(list(cheap.items())[:9]))[1].needed == 21
     report = fresh.train(queries=queries, qrels=judged).ranker
-    assert (report.source, report.version, report.generalises) == ("judgments", 1, True)
+    assert (report.source, report.version, report.generalizes) == ("judgments", 1, True)
     assert next(iter(report.importance)) == "number:price"
     assert sorted(ids(fresh, queries["39"], limit=2)) == sorted(cheap["39"])
     assert attempt(fresh, queries=queries, qrels=cheap)[1].needed == 25

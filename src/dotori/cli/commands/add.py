@@ -44,7 +44,9 @@ def command(
     decimal: reading.DecimalMark = None,
     text_fields: Annotated[
         list[str] | None,
-        reading.option("Keep a column as text. Repeatable.", "COLUMN", "--text-field"),
+        reading.option(
+            "Keep a column as text. Repeatable.", "COLUMN", "--text-fields", "--text-field"
+        ),
     ] = None,
     base_url: Annotated[
         str | None, typer.Option(help="Where a folder's files are published.", metavar="URL")

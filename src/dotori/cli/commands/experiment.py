@@ -35,7 +35,10 @@ Sequential = Annotated[bool, typer.Option("--sequential", help="Allow a verdict 
 Guardrails = Annotated[
     list[str] | None,
     _option(
-        "What must not worsen, or by at most a share. Repeatable.", "NAME[=SHARE]", "--guardrail"
+        "What must not worsen, or by at most a share. Repeatable.",
+        "NAME[=SHARE]",
+        "--guardrails",
+        "--guardrail",
     ),
 ]
 
@@ -69,7 +72,8 @@ def start(
     folder: Folder,
     name: Name,
     arms: Annotated[
-        list[str], _option("A strategy, NAME=STRATEGY or NAME=JSON. Control first.", "ARM", "--arm")
+        list[str],
+        _option("A strategy, NAME=STRATEGY or NAME=JSON. Control first.", "ARM", "--arms", "--arm"),
     ],
     surface: Annotated[str | None, _option("search (if unset) or recommend.", "NAME")] = None,
     interleave: Annotated[bool, typer.Option("--interleave", help="Mix two arms' hits.")] = False,

@@ -29,6 +29,9 @@ def command(
     offset: Offset = None,
     filter: Filter = None,
     strategy: Annotated[str | None, _option("default, or one model, such as als.", "NAME")] = None,
+    log: Annotated[
+        bool, typer.Option(help="With --no-log it is a preview, and tries out no new item.")
+    ] = True,
     buy_again: Annotated[
         bool, typer.Option("--buy-again", help="List what the user has bought before.")
     ] = False,
@@ -51,6 +54,7 @@ def command(
         offset=offset,
         filter=filter,
         strategy=strategy,
+        log=None if log else False,
     )
     with dotori.open(folder, create=False) as collection:
         if not everyone:

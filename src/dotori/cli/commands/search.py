@@ -40,6 +40,7 @@ def command(
     facets: Annotated[
         list[str] | None, _option("Count a field's values.", "FIELD", "--facets", "--facet")
     ] = None,
+    facet_limit: Annotated[int | None, _option("Values for each facet (1,000).", "N")] = None,
     ranges: Annotated[list[str] | None, _option("Such as: price=100,500", "FIELD=EDGES")] = None,
     group_by: Annotated[str | None, _option("Show one hit for each value.", "FIELD")] = None,
     match: Annotated[str | None, _option("any or all of the words.", "MODE")] = None,
@@ -66,6 +67,7 @@ def command(
         filter=filter,
         sort=sort and ",".join(sort),
         facets=facets and ",".join(facets),
+        facet_limit=facet_limit,
         ranges=ranges and {f: e.split(",") for f, _, e in (r.partition("=") for r in ranges)},
         group_by=group_by,
         match=match,

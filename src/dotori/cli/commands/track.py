@@ -37,7 +37,8 @@ def command(
     request_id_field: Annotated[str | None, _role("The request that led to it.")] = None,
     id_field: Annotated[str | None, _role("The ids of the events.")] = None,
     context_fields: Annotated[
-        list[str] | None, _role("Such as a region. Repeatable.", "--context-field")
+        list[str] | None,
+        _role("Such as a region. Repeatable.", "--context-fields", "--context-field"),
     ] = None,
     type: Annotated[str | None, reading.option("The type of rows that have none.", "TYPE")] = None,
     types: Annotated[list[str] | None, reading.option("Such as: fav=cart", "NAME=TYPE")] = None,

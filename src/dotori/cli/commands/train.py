@@ -91,7 +91,7 @@ def _print_ranker(report: "RankerReport") -> None:
         say("Importance: " + ", ".join(f"{name} {share:.0%}" for name, share in leading))
     say(report.message)
     if report.version:
-        reach = "every query" if report.generalises else "the queries that it has seen"
+        reach = "every query" if report.generalizes else "the queries that it has seen"
         say(f"Version {report.version} of the ranker is live, for {reach}.")
 
 

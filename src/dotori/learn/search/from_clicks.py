@@ -63,7 +63,7 @@ def train(
     earlier, later = lists.take(lists.lists < cut), lists.take(lists.lists >= cut)
     progress(_STAGE, 1, 4)
     judged = live if live and len(live.judged_queries) else None
-    is_general = _generalises(earlier, judged.general if judged else None)
+    is_general = _generalizes(earlier, judged.general if judged else None)
     progress(_STAGE, 2, 4)
 
     def fit(lists: Lists, showings: Showings) -> SearchRanker:
@@ -106,7 +106,7 @@ def described_in(log: Sequence[Impression]) -> Described:
     return {n: found for n, blob in clicked[-MOST_SEARCHES:] if (found := decoded(blob))}
 
 
-def _generalises(lists: Lists, rival: Trees | None) -> bool:
+def _generalizes(lists: Lists, rival: Trees | None) -> bool:
     if len(np.unique(lists.queries)) < LEAST_QUERIES:
         return False
     lists = _evened(lists)

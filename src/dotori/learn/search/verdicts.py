@@ -29,7 +29,7 @@ def verdict(
         report,
         comparison=comparison,
         importance=ranker.importance(),
-        generalises=ranker.general is not None,
+        generalizes=ranker.general is not None,
     )
     if is_better(comparison):
         message = f"The new search ranker beats what was live: {figures}."

@@ -34,7 +34,7 @@ class Reranker:
 
     def __init__(self, settings: Settings, surface: Surface, parse: ParseFilter) -> None:
         self._settings = settings
-        options: Reranking = settings.rerank_search if surface == "search" else settings.recommend
+        options: Reranking = settings.search if surface == "search" else settings.recommend
         distinct = tuple(settings.title if name == "title" else name for name in options.distinct)
         self.options = options.model_copy(update={"distinct": distinct})
         self._varies = any([distinct, options.caps, options.diversity, options.popularity_penalty])

@@ -50,5 +50,5 @@ const COLUMNS = [
     ({ plan }) =>
       `${SURFACES[plan.surface]} · ${METRICS[plan.interleave ? "click_share" : plan.metric].name}`,
   ],
-  [say("Started", "시작"), ({ started }) => moment(started), "time"],
+  [say("Started", "시작"), ({ started_at }) => moment(started_at), "time"],
 ];

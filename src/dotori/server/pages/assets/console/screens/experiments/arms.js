@@ -78,7 +78,7 @@ export function armsOf(typed) {
 
 function withVersion(surface, version, settings) {
   if (!version) return { settings };
-  if (surface === "recommend") return { settings, model: Number(version) };
+  if (surface === "recommend") return { settings, recommender: Number(version) };
   const learning = { ...settings.learning, ranker: version !== NO_RANKER };
   return { settings: { ...settings, learning }, ranker: learning.ranker ? Number(version) : null };
 }

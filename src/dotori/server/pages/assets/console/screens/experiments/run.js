@@ -42,7 +42,7 @@ export function run(api, name) {
       SURFACES[plan.surface],
       plan.interleave ? DESIGNS.interleave : DESIGNS.split,
       say(`${percent(experiment.traffic)} of users`, `사용자의 ${percent(experiment.traffic)}`),
-      between(moment(experiment.started), moment(endOf(experiment))),
+      between(moment(experiment.started_at), moment(endOf(experiment))),
     ];
     const tools = [stateOf(experiment), controls(experiment, report, post)];
     return [
@@ -64,9 +64,9 @@ export function run(api, name) {
 
 function armTable({ plan, frozen }) {
   const versionOf = ([name]) => {
-    const { ranker, model, settings } = frozen[name];
+    const { ranker, recommender, settings } = frozen[name];
     const version =
-      plan.surface === "recommend" ? model : settings.learning?.ranker !== false && ranker;
+      plan.surface === "recommend" ? recommender : settings.learning?.ranker !== false && ranker;
     return version ? `v${version}` : say("None", "사용 안 함");
   };
   const changes = ([, { settings }]) =>

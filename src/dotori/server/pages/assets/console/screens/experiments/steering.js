@@ -84,14 +84,15 @@ function shipper({ plan }, { winner, control }, post) {
     : action(say("Ship…", "배포…"), ship);
 }
 
-export function simulator(api, task, { started }, changed) {
+export function simulator(api, task, { started_at }, changed) {
   const simulate = () => {
     // Each seed has its own users.
     const options = { ...SIMULATION, seed: Math.floor(Date.now() / 1_000) };
     return api.post("tasks", { kind: "simulate", options }).then(changed);
   };
   const label = say("Simulate traffic", "모의 트래픽 보내기");
-  const isOfThisRun = task && (isUnfinished(task) || new Date(task.created_at) / 1_000 > started);
+  const isOfThisRun =
+    task && (isUnfinished(task) || new Date(task.created_at) / 1_000 > started_at);
   return row(
     gravely(label, SIMULATING, simulate, { "aria-disabled": isUnfinished(task) && "true" }),
     isOfThisRun

@@ -26,11 +26,11 @@ export const DESIGNS = {
   interleave: say("Interleaving", "인터리빙"),
 };
 
-export const endOf = ({ started, stopped, plan }) =>
-  Math.min(stopped ?? Infinity, started + plan.days * SECONDS_PER_DAY);
+export const endOf = ({ started_at, stopped_at, plan }) =>
+  Math.min(stopped_at ?? Infinity, started_at + plan.days * SECONDS_PER_DAY);
 
 export const isRunning = (experiment) =>
-  !experiment.stopped && Date.now() / 1_000 < endOf(experiment);
+  !experiment.stopped_at && Date.now() / 1_000 < endOf(experiment);
 
 export function stateOf(experiment) {
   if (experiment.shipped)

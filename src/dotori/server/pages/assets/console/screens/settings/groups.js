@@ -87,7 +87,7 @@ export const groupsOf = (settings, fields, strategies) => [
         say("Half-life", "반감기"),
         say("Of freshness, in days", "최신성 기준, 일 단위"),
       ),
-      entry("rerank_search.diversity", number, say("Diversity", "다양성"), between(0, 1)),
+      entry("search.diversity", number, say("Diversity", "다양성"), between(0, 1)),
     ],
   },
   {
