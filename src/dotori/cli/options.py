@@ -12,6 +12,10 @@ Traffic = Annotated[
 ]
 
 
+def option(help: str, metavar: str, *names: str) -> Any:
+    return typer.Option(*names, help=help, metavar=metavar)
+
+
 def given(**options: Any) -> dict[str, Any]:
     """The options that the user set. The request types hold the defaults of the others."""
     return {name: value for name, value in options.items() if value is not None}

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from dotori.cli.options import AsJson, Folder, given
-from dotori.cli.output import print_json, progress_bars, say, warn
+from dotori.cli.output import print_json, print_rows, progress_bars, say, warn
 
 if TYPE_CHECKING:
     from dotori.evaluate import EvaluationReport, StrategyResult
@@ -64,9 +64,7 @@ def _print_table(report: "EvaluationReport") -> None:
         [name, *(_cell(result, metric) for metric in metrics)]
         for name, result in report.strategies.items()
     ]
-    widths = [max(map(len, column)) for column in columns]
-    for row in zip(*columns, strict=True):
-        say("   ".join(map(str.ljust, row, widths)).rstrip())
+    print_rows([list(row) for row in zip(*columns, strict=True)])
     say(f"\nJudged queries: {report.queries:,}. MRR and MAP look at {report.limit:,} hits.")
     if report.tuned_weight is not None:
         say(f"Saved semantic.weight = {report.tuned_weight}. It was chosen on these same queries.")

@@ -11,7 +11,7 @@ import typer
 import dotori
 from dotori.cli import reading
 from dotori.cli.experiments import print_experiment, print_report, summary_of
-from dotori.cli.options import AsJson, Folder, given
+from dotori.cli.options import AsJson, Folder, given, option
 from dotori.cli.output import print_json, say
 from dotori.model.errors import InvalidRequest
 
@@ -23,18 +23,14 @@ command = typer.Typer(
 )
 
 
-def _option(help: str, metavar: str, *names: str) -> Any:
-    return typer.Option(*names, help=help, metavar=metavar)
-
-
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The experiment's name.")]
-MinEffect = Annotated[float | None, _option("The least lift that matters; 0.05 is 5%.", "SHARE")]
-Alpha = Annotated[float | None, _option("The chance of a false winner; 0.05 if unset.", "SHARE")]
-Traffic = Annotated[float | None, _option("The share of users who take part.", "SHARE")]
+MinEffect = Annotated[float | None, option("The least lift that matters; 0.05 is 5%.", "SHARE")]
+Alpha = Annotated[float | None, option("The chance of a false winner; 0.05 if unset.", "SHARE")]
+Traffic = Annotated[float | None, option("The share of users who take part.", "SHARE")]
 Sequential = Annotated[bool, typer.Option("--sequential", help="Allow a verdict at any look.")]
 Guardrails = Annotated[
     list[str] | None,
-    _option(
+    option(
         "What must not worsen, or by at most a share. Repeatable.",
         "NAME[=SHARE]",
         "--guardrails",
@@ -45,13 +41,13 @@ Guardrails = Annotated[
 
 @command.command()
 def size(
-    baseline: Annotated[float, _option("The metric's present value, such as 0.04.", "VALUE")],
-    min_effect: Annotated[float, _option("The least lift that matters; 0.05 is 5%.", "SHARE")],
-    deviation: Annotated[float | None, _option("Among users, if it is no share.", "VALUE")] = None,
-    arms: Annotated[int | None, _option("With the control; 2 if unset.", "N")] = None,
-    daily_users: Annotated[float | None, _option("New users in a day.", "N")] = None,
+    baseline: Annotated[float, option("The metric's present value, such as 0.04.", "VALUE")],
+    min_effect: Annotated[float, option("The least lift that matters; 0.05 is 5%.", "SHARE")],
+    deviation: Annotated[float | None, option("Among users, if it is no share.", "VALUE")] = None,
+    arms: Annotated[int | None, option("With the control; 2 if unset.", "N")] = None,
+    daily_users: Annotated[float | None, option("New users in a day.", "N")] = None,
     traffic: Traffic = None,
-    power: Annotated[float | None, _option("The chance to find it; 0.8 if unset.", "SHARE")] = None,
+    power: Annotated[float | None, option("The chance to find it; 0.8 if unset.", "SHARE")] = None,
     alpha: Alpha = None,
     sequential: Sequential = False,
     as_json: AsJson = False,
@@ -73,18 +69,18 @@ def start(
     name: Name,
     arms: Annotated[
         list[str],
-        _option("A strategy, NAME=STRATEGY or NAME=JSON. Control first.", "ARM", "--arms", "--arm"),
+        option("A strategy, NAME=STRATEGY or NAME=JSON. Control first.", "ARM", "--arms", "--arm"),
     ],
-    surface: Annotated[str | None, _option("search (if unset) or recommend.", "NAME")] = None,
+    surface: Annotated[str | None, option("search (if unset) or recommend.", "NAME")] = None,
     interleave: Annotated[bool, typer.Option("--interleave", help="Mix two arms' hits.")] = False,
-    metric: Annotated[str | None, _option("What decides; click_rate if unset.", "NAME")] = None,
+    metric: Annotated[str | None, option("What decides; click_rate if unset.", "NAME")] = None,
     guardrails: Guardrails = None,
     min_effect: MinEffect = None,
-    days: Annotated[float | None, _option("How long it runs; 14 if unset.", "N")] = None,
+    days: Annotated[float | None, option("How long it runs; 14 if unset.", "N")] = None,
     traffic: Traffic = None,
     sequential: Sequential = False,
     alpha: Alpha = None,
-    salt: Annotated[str | None, _option("Of the assignment; random if unset.", "TEXT")] = None,
+    salt: Annotated[str | None, option("Of the assignment; random if unset.", "TEXT")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Fix a plan, and begin to serve its arms."""
@@ -109,7 +105,7 @@ def list_all(folder: Folder, as_json: AsJson = False) -> None:
 def ramp(
     folder: Folder,
     name: Name,
-    traffic: Annotated[float, _option("The share of users who take part.", "SHARE")],
+    traffic: Annotated[float, option("The share of users who take part.", "SHARE")],
     as_json: AsJson = False,
 ) -> None:
     """Change the share of users who take part. Nobody changes arm."""
@@ -135,7 +131,7 @@ def stop(folder: Folder, name: Name, as_json: AsJson = False) -> None:
 def ship(
     folder: Folder,
     name: Name,
-    arm: Annotated[str | None, _option("Ship this one, whatever the verdict.", "NAME")] = None,
+    arm: Annotated[str | None, option("Ship this one, whatever the verdict.", "NAME")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Stop, and give everyone the winner."""
@@ -146,15 +142,15 @@ def ship(
 @command.command()
 def analyze(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A table with a row for each user.")],
-    arm: Annotated[str, _option("The arm of each user.", "COLUMN")],
-    metric: Annotated[str, _option("A number, or a yes or no.", "COLUMN")],
-    per: Annotated[str | None, _option("Make the metric a rate of this.", "COLUMN")] = None,
-    user: Annotated[str | None, _option("Combine the rows of each user.", "COLUMN")] = None,
-    control: Annotated[str | None, _option("The arm to compare the others with.", "ARM")] = None,
+    arm: Annotated[str, option("The arm of each user.", "COLUMN")],
+    metric: Annotated[str, option("A number, or a yes or no.", "COLUMN")],
+    per: Annotated[str | None, option("Make the metric a rate of this.", "COLUMN")] = None,
+    user: Annotated[str | None, option("Combine the rows of each user.", "COLUMN")] = None,
+    control: Annotated[str | None, option("The arm to compare the others with.", "ARM")] = None,
     guardrails: Guardrails = None,
-    lower_is_better: Annotated[list[str] | None, _option("Repeatable.", "COLUMN")] = None,
-    split: Annotated[list[str] | None, _option("If unequal. One for each.", "ARM=WEIGHT")] = None,
-    empty: Annotated[str | None, _option("What an empty value is: zero or skip.", "WORD")] = None,
+    lower_is_better: Annotated[list[str] | None, option("Repeatable.", "COLUMN")] = None,
+    split: Annotated[list[str] | None, option("If unequal. One for each.", "ARM=WEIGHT")] = None,
+    empty: Annotated[str | None, option("What an empty value is: zero or skip.", "WORD")] = None,
     min_effect: MinEffect = None,
     sequential: Sequential = False,
     alpha: Alpha = None,

@@ -1,34 +1,30 @@
 """dotori recommend: items for one visitor, or for every user."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import dotori
 from dotori.cli.lists import Filter, Limit, Offset, User, pairs, print_list
-from dotori.cli.options import AsJson, Folder, given
+from dotori.cli.options import AsJson, Folder, given, option
 from dotori.cli.output import print_json
 from dotori.model.errors import InvalidRequest
-
-
-def _option(help: str, metavar: str, *names: str) -> Any:
-    return typer.Option(*names, help=help, metavar=metavar)
 
 
 def command(
     folder: Folder,
     user: User = None,
     history: Annotated[
-        list[str] | None, _option("An item that the visitor liked. Repeatable.", "ID")
+        list[str] | None, option("An item that the visitor liked. Repeatable.", "ID")
     ] = None,
     interests: Annotated[
-        list[str] | None, _option("Such as a category.", "TEXT", "--interests", "--interest")
+        list[str] | None, option("Such as a category.", "TEXT", "--interests", "--interest")
     ] = None,
-    context: Annotated[list[str] | None, _option("Such as: region=Seoul", "NAME=VALUE")] = None,
+    context: Annotated[list[str] | None, option("Such as: region=Seoul", "NAME=VALUE")] = None,
     limit: Limit = None,
     offset: Offset = None,
     filter: Filter = None,
-    strategy: Annotated[str | None, _option("default, or one model, such as als.", "NAME")] = None,
+    strategy: Annotated[str | None, option("default, or one model, such as als.", "NAME")] = None,
     log: Annotated[
         bool, typer.Option(help="With --no-log it is a preview, and tries out no new item.")
     ] = True,

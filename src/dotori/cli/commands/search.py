@@ -11,7 +11,7 @@ from rich.text import Text
 
 import dotori
 from dotori.cli.lists import warn_if_partial
-from dotori.cli.options import AsJson, Folder, given
+from dotori.cli.options import AsJson, Folder, given, option
 from dotori.cli.output import inert, out, print_json, say, warn
 from dotori.model.errors import InvalidRequest, did_you_mean
 
@@ -24,33 +24,29 @@ CONTEXT_SETTINGS = {"ignore_unknown_options": True}
 FACET_VALUES_SHOWN = 10
 
 
-def _option(help: str, metavar: str, *names: str) -> Any:
-    return typer.Option(*names, help=help, metavar=metavar)
-
-
 def command(
     folder: Folder,
     query: Annotated[
         list[str] | None, typer.Argument(metavar="QUERY", help="Leave it out to browse.")
     ] = None,
-    limit: Annotated[int | None, _option("How many hits to show (10).", "N")] = None,
-    offset: Annotated[int | None, _option("How many hits to skip.", "N")] = None,
-    filter: Annotated[str | None, _option("Such as: price < 1000 AND new = true", "TEXT")] = None,
-    sort: Annotated[list[str] | None, _option("Such as: price:asc", "FIELD:ORDER")] = None,
+    limit: Annotated[int | None, option("How many hits to show (10).", "N")] = None,
+    offset: Annotated[int | None, option("How many hits to skip.", "N")] = None,
+    filter: Annotated[str | None, option("Such as: price < 1000 AND new = true", "TEXT")] = None,
+    sort: Annotated[list[str] | None, option("Such as: price:asc", "FIELD:ORDER")] = None,
     facets: Annotated[
-        list[str] | None, _option("Count a field's values.", "FIELD", "--facets", "--facet")
+        list[str] | None, option("Count a field's values.", "FIELD", "--facets", "--facet")
     ] = None,
-    facet_limit: Annotated[int | None, _option("Values for each facet (1,000).", "N")] = None,
-    ranges: Annotated[list[str] | None, _option("Such as: price=100,500", "FIELD=EDGES")] = None,
-    group_by: Annotated[str | None, _option("Show one hit for each value.", "FIELD")] = None,
-    match: Annotated[str | None, _option("any or all of the words.", "MODE")] = None,
-    syntax: Annotated[str | None, _option("plain turns operators off.", "MODE")] = None,
+    facet_limit: Annotated[int | None, option("Values for each facet (1,000).", "N")] = None,
+    ranges: Annotated[list[str] | None, option("Such as: price=100,500", "FIELD=EDGES")] = None,
+    group_by: Annotated[str | None, option("Show one hit for each value.", "FIELD")] = None,
+    match: Annotated[str | None, option("any or all of the words.", "MODE")] = None,
+    syntax: Annotated[str | None, option("plain turns operators off.", "MODE")] = None,
     strategy: Annotated[
-        str | None, _option("default, keyword, hybrid, semantic, rrf, bm25 or tfidf.", "NAME")
+        str | None, option("default, keyword, hybrid, semantic, rrf, bm25 or tfidf.", "NAME")
     ] = None,
-    semantic_weight: Annotated[float | None, _option("Meaning's share, from 0 to 1.", "W")] = None,
+    semantic_weight: Annotated[float | None, option("Meaning's share, from 0 to 1.", "W")] = None,
     passages: Annotated[bool, typer.Option("--passages", help="Show the best passages.")] = False,
-    user: Annotated[str | None, _option("Who is searching.", "ID")] = None,
+    user: Annotated[str | None, option("Who is searching.", "ID")] = None,
     typos: Annotated[bool, typer.Option(help="Respell words that no document holds.")] = True,
     prefix: Annotated[bool, typer.Option("--prefix", help="Complete the last word.")] = False,
     relax: Annotated[bool, typer.Option("--relax", help="Drop words to find something.")] = False,

@@ -1,36 +1,32 @@
 """dotori simulate"""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import dotori
-from dotori.cli.options import AsJson, Folder, given
+from dotori.cli.options import AsJson, Folder, given, option
 from dotori.cli.output import print_json, progress_bars, say
 from dotori.model.errors import InvalidRequest
 
 
-def _option(help: str, metavar: str) -> Any:
-    return typer.Option(help=help, metavar=metavar)
-
-
 def command(
     folder: Folder,
-    queries: Annotated[Path | None, _option("BEIR's queries, or TREC topics.", "FILE")] = None,
-    qrels: Annotated[Path | None, _option("Their judgments.", "FILE")] = None,
-    judgments: Annotated[str | None, _option("A stored set, in their place.", "NAME")] = None,
-    searches: Annotated[int | None, _option("1,000 if unset.", "N")] = None,
-    users: Annotated[int | None, _option("One for five searches if unset.", "N")] = None,
-    seed: Annotated[int | None, _option("Another seed brings other users.", "N")] = None,
-    limit: Annotated[int | None, _option("Hits on a page; 10 if unset.", "N")] = None,
-    strategy: Annotated[str | None, _option("What they search with.", "NAME")] = None,
-    clicks: Annotated[str | None, _option("What clicks depend on.", "relevance|position")] = None,
-    position_bias: Annotated[float | None, _option("Position r is seen 1 in r^X.", "X")] = None,
-    noise: Annotated[float | None, _option("Of a click on an irrelevant hit.", "CHANCE")] = None,
-    conversion: Annotated[float | None, _option("Of buying a relevant hit.", "CHANCE")] = None,
-    skew: Annotated[float | None, _option("Zipf's exponent for queries' demand.", "X")] = None,
-    days: Annotated[float | None, _option("Spread them over past days.", "N")] = None,
+    queries: Annotated[Path | None, option("BEIR's queries, or TREC topics.", "FILE")] = None,
+    qrels: Annotated[Path | None, option("Their judgments.", "FILE")] = None,
+    judgments: Annotated[str | None, option("A stored set, in their place.", "NAME")] = None,
+    searches: Annotated[int | None, option("1,000 if unset.", "N")] = None,
+    users: Annotated[int | None, option("One for five searches if unset.", "N")] = None,
+    seed: Annotated[int | None, option("Another seed brings other users.", "N")] = None,
+    limit: Annotated[int | None, option("Hits on a page; 10 if unset.", "N")] = None,
+    strategy: Annotated[str | None, option("What they search with.", "NAME")] = None,
+    clicks: Annotated[str | None, option("What clicks depend on.", "relevance|position")] = None,
+    position_bias: Annotated[float | None, option("Position r is seen 1 in r^X.", "X")] = None,
+    noise: Annotated[float | None, option("Of a click on an irrelevant hit.", "CHANCE")] = None,
+    conversion: Annotated[float | None, option("Of buying a relevant hit.", "CHANCE")] = None,
+    skew: Annotated[float | None, option("Zipf's exponent for queries' demand.", "X")] = None,
+    days: Annotated[float | None, option("Spread them over past days.", "N")] = None,
     erase: Annotated[bool, typer.Option("--erase", help="Remove all simulated traffic.")] = False,
     as_json: AsJson = False,
 ) -> None:

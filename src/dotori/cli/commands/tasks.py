@@ -4,10 +4,9 @@ from contextlib import closing
 from typing import TYPE_CHECKING, Annotated, Any
 
 import orjson
-import typer
 
 import dotori
-from dotori.cli.options import AsJson, Folder, given
+from dotori.cli.options import AsJson, Folder, given, option
 from dotori.cli.output import print_json, say, warn
 from dotori.model.errors import InvalidRequest
 
@@ -15,20 +14,16 @@ if TYPE_CHECKING:
     from dotori.tasks import Schedule, Task, TaskQueue
 
 
-def _action(help: str, metavar: str) -> Any:
-    return typer.Option(help=help, metavar=metavar)
-
-
 def command(
     folder: Folder,
-    submit: Annotated[str | None, _action("Queue a task, such as crawl or backup.", "KIND")] = None,
-    options: Annotated[str | None, _action("The options of the new task.", "JSON")] = None,
-    every: Annotated[str | None, _action("Repeat the new task: 30s, 15m, 6h, 1d.", "TIME")] = None,
-    show: Annotated[str | None, _action("Show a task, with its result.", "ID")] = None,
-    cancel: Annotated[str | None, _action("Cancel a task.", "ID")] = None,
-    unschedule: Annotated[str | None, _action("Remove a schedule.", "ID")] = None,
-    status: Annotated[str | None, _action("List only such tasks, as in failed.", "NAME")] = None,
-    limit: Annotated[int | None, _action("Tasks to list. Default: 20.", "N")] = None,
+    submit: Annotated[str | None, option("Queue a task, such as crawl or backup.", "KIND")] = None,
+    options: Annotated[str | None, option("The options of the new task.", "JSON")] = None,
+    every: Annotated[str | None, option("Repeat the new task: 30s, 15m, 6h, 1d.", "TIME")] = None,
+    show: Annotated[str | None, option("Show a task, with its result.", "ID")] = None,
+    cancel: Annotated[str | None, option("Cancel a task.", "ID")] = None,
+    unschedule: Annotated[str | None, option("Remove a schedule.", "ID")] = None,
+    status: Annotated[str | None, option("List only such tasks, as in failed.", "NAME")] = None,
+    limit: Annotated[int | None, option("Tasks to list. Default: 20.", "N")] = None,
     as_json: AsJson = False,
 ) -> None:
     """List a collection's tasks and schedules, or change them. dotori serve runs them."""
