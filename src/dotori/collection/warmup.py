@@ -35,4 +35,4 @@ def _exercise(collection: "Collection") -> None:
     collection.add([{"id": n, "title": "ripe acorn", "size": n} for n in range(2)])
     collection.delete([0])
     collection.search("ripe acorm", explain=True).to_dict()
-    collection.search('"ripe acorn" ac*', match="all", filter="size > 0")
+    collection.search('"ripe acorn" ac*', match="all", filter="size > 0", facets=["size"]).to_dict()

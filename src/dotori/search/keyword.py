@@ -5,6 +5,9 @@ from collections.abc import Callable
 from copy import copy
 from typing import Self
 
+import numpy as np
+from numpy.typing import NDArray
+
 from dotori.analysis import Analyzer
 from dotori.model.conditions import Condition, Keys, Phrase, Terms, all_of, any_of
 from dotori.model.explanation import Explanation
@@ -35,7 +38,7 @@ class KeywordRanking:
         self._retrieval = retrieval
         self._pairs = plan.clauses.pairs() if proximity_weight else []
         self._proximity_weight = proximity_weight
-        self._proximity_by_key: dict[int, float] = {}
+        self._rescored: list[tuple[NDArray[np.int64], NDArray[np.float64]]] = []
         self._boosts = boosts
         self._visible = visible
 
@@ -64,23 +67,28 @@ class KeywordRanking:
         if not self._pairs:
             return matches.top(count)
         best = matches.top(max(count, proximity.WINDOW))
-        window = best.take(slice(proximity.WINDOW))
+        window = best.take(slice(proximity.WINDOW)) if count > proximity.WINDOW else best
         boosts = self._proximity_weight * proximity.proximity_scores(matches, self._pairs, window)
-        self._proximity_by_key.update(zip(window.keys.tolist(), boosts.tolist(), strict=True))
+        self._rescored.append((window.keys, boosts))
         # No boost is negative, so the window stays ahead of everything after it.
         best.scores[: len(boosts)] += boosts
-        return best.ranked().take(slice(count))
+        return best.take(np.lexsort((best.keys, -best.scores))[:count])
 
     def explain(self, best: Candidates) -> list[Explanation]:
         boosts = self._boosts
         lifts = boosts.explain(self._snapshot.rows_of(best), self._visible) if boosts else None
+        close = {
+            k: b
+            for both in self._rescored
+            for k, b in zip(*(a.tolist() for a in both), strict=True)
+        }
         explanations = []
         for index, (key, score) in enumerate(zip(*(a.tolist() for a in best[:2]), strict=True)):
             text = self.matches.explain(best.take(slice(index, index + 1)))
             parts = [text]
             for lift in lifts[index] if lifts else ():
                 parts.append(Explanation(lift.name, lift.value * text.value, (), lift.details))
-            if closeness := self._proximity_by_key.get(key):
+            if closeness := close.get(key):
                 parts.append(Explanation("proximity", closeness))
             explanations.append(adding_up(parts, score))
         return explanations

@@ -15,11 +15,13 @@ def by_segment(
     candidates: Candidates,
 ) -> Iterator[tuple[int, NDArray[np.int64], NDArray[np.int64]]]:
     """For each segment with candidates: its place, their rows ascending, and their indexes."""
-    order = np.argsort(candidates.handles)
-    places, rows = np.divmod(candidates.handles[order], ROWS_PER_PLACE)
-    for place in set(places.tolist()):
-        here = places == place
-        yield place, rows[here], order[here]
+    order = candidates.handles.argsort()
+    handles, first = candidates.handles[order], 0
+    while first < len(order):
+        place = handles.item(first) // ROWS_PER_PLACE
+        end = int(handles.searchsorted((place + 1) * ROWS_PER_PLACE))
+        yield place, handles[first:end] - place * ROWS_PER_PLACE, order[first:end]
+        first = end
 
 
 def located(candidates: Candidates) -> list[tuple[int, int]]:

@@ -13,7 +13,8 @@ from dotori.index.matching.handles import by_segment, located
 from dotori.index.matching.matcher import Matcher
 from dotori.index.matching.ranker import BoostsOf, Ranker
 from dotori.index.postings.closeness import count_close
-from dotori.model.conditions import And, Condition, Not, Or, Phrase, Terms, any_of
+from dotori.index.postings.reader import rows_holding
+from dotori.model.conditions import And, Condition, Not, Or, Phrase, Terms
 from dotori.model.documents import Scalar
 from dotori.model.explanation import Explanation
 from dotori.model.lazy import lazy
@@ -95,7 +96,8 @@ class IndexMatches:
         number = self._clause_numbers
         numbered = np.array([(number[a], number[b], distance) for a, b, distance in pairs])
         pooled = any(len(terms.terms) > 1 for terms in number)
-        found = Closeness._make(np.zeros((2, len(pairs), len(candidates.keys))))
+        shape = len(pairs), len(candidates.keys)
+        found = Closeness(np.zeros(shape), np.zeros(shape))
         for place, rows, indexes in by_segment(candidates):
             run = self._matchers[place].occurrences(self._ranker.cursors[place], rows, pooled)
             count_close(run, numbered, reach, rows, indexes, found)
@@ -118,9 +120,11 @@ class IndexMatches:
 
     @lazy
     def _matched(self) -> counting.Matched:
-        condition = self._retrieval.condition or any_of(self._ranker.clauses)
-        segments = (matcher.segment for matcher in self._matchers)
-        return list(zip(segments, self._passing(condition), strict=True))
+        segments = [matcher.segment for matcher in self._matchers]
+        if (condition := self._retrieval.condition) is not None:
+            return list(zip(segments, self._passing(condition), strict=True))
+        opened = zip(segments, self._ranker.cursors, self._allowed, strict=True)
+        return [(s, rows_holding(s.postings, cursors, rows)) for s, cursors, rows in opened]
 
     def _passing(self, condition: Condition) -> list[Bits]:
         allowed = zip(self._matchers, self._allowed, strict=True)

@@ -21,32 +21,34 @@ def count_close(
 
     A pair is (first clause, second clause, distance). Each clause's occurrences must ascend.
     """
-    bounds = np.searchsorted(run.terms, np.arange(pairs[:, :2].max() + 2))
-    place_of = places[np.searchsorted(rows, run.occurrences >> POSITION_BITS & MAX_ROW)]
-    _count(run.occurrences, bounds, place_of, pairs, reach, out)
+    _count(*run, rows, places, pairs, reach, *out)
 
 
 @kernel
 def _count(
+    clauses: NDArray[np.uint32],
     occurrences: NDArray[np.int64],
-    bounds: NDArray[np.int64],
-    place_of: NDArray[np.int64],
+    rows: NDArray[np.int64],
+    places: NDArray[np.int64],
     pairs: NDArray[np.int64],
     reach: int,
-    out: Closeness,
+    adjacent: NDArray[np.float64],
+    near: NDArray[np.float64],
 ) -> None:
     for pair in range(len(pairs)):
         first, second, distance = pairs[pair, 0], pairs[pair, 1], pairs[pair, 2]
-        low, end = bounds[second], bounds[second + 1]
-        for index in range(bounds[first], bounds[first + 1]):
-            here = occurrences[index]
+        low, end = np.searchsorted(clauses, second), np.searchsorted(clauses, second + 1)
+        start, stop = np.searchsorted(clauses, first), np.searchsorted(clauses, first + 1)
+        for here in occurrences[start:stop]:
             while low < end and occurrences[low] < here - reach:
                 low += 1
-            adjacent = near = False
+            is_adjacent = is_near = False
             for other in occurrences[low:end]:
                 if other > here + reach:
                     break
-                adjacent |= other == here + distance
-                near |= other != here
-            out.adjacent[pair, place_of[index]] += adjacent
-            out.near[pair, place_of[index]] += near
+                is_adjacent |= other == here + distance
+                is_near |= other != here
+            if is_adjacent or is_near:
+                place = places[np.searchsorted(rows, here >> POSITION_BITS & MAX_ROW)]
+                adjacent[pair, place] += is_adjacent
+                near[pair, place] += is_near

@@ -25,12 +25,12 @@ class WordLookup:
         self._parts = [part for part in parts if len(part.counts)]
 
     def counts(self, words: Sequence[str]) -> list[int]:
-        sought, total = joined(words), np.zeros(len(words), np.int64)
+        sought, totals = joined(words), [0] * len(words)
         for part in self._parts:
-            places = search(part.spellings, sought, len(words))
-            total += part.counts.take(places, mode="clip") * (places >= 0)
-        counts: list[int] = total.tolist()
-        return counts
+            for index, place in enumerate(search(part.spellings, sought, len(words)).tolist()):
+                if place >= 0:
+                    totals[index] += part.counts.item(place)
+        return totals
 
     def near(self, word: str, edits: int) -> Counter[str]:
         return self._counted(within_edits(part.spellings, word, edits) for part in self._parts)
