@@ -7,6 +7,7 @@ FOLDER holds dict-gcide, dict-wn and linux-doc-6.1, unpacked with `dpkg -x`. The
 synthetic  Adding a million documents, the index's size, and BM25 for any of the words.
 real       The same on Debian's paragraphs; and every word, phrases, and a filter with facets.
 korean     Adding Korean passages, against mecab-ko's analysis alone.
+http       `keyword` with highlights, against Solr, OpenSearch and Meilisearch. See over_http.py.
 
 Adding goes from a list of dictionaries to a searchable collection, with the store, on all cores.
 Searches go one at a time on one thread, and read the top ten ids. The engines take turns at each
@@ -23,7 +24,7 @@ from statistics import mean
 
 import mecab_ko
 
-from benchmarks import corpora
+from benchmarks import corpora, over_http
 from benchmarks.engines import Bm25s, Dotori, Tantivy
 from benchmarks.scoreboard import Result, chart, table
 from benchmarks.timing import milliseconds_each
@@ -114,7 +115,12 @@ def korean(arguments: argparse.Namespace, root: Path) -> Iterator[Result]:
     yield added("Korean: add", [Dotori, Mecab], corpora.korean_passages(arguments.data), root)[1]
 
 
-PARTS = {part.__name__: part for part in (synthetic, real, korean)}
+def http(arguments: argparse.Namespace, root: Path) -> Iterator[Result]:
+    paragraphs = corpora.debian_paragraphs(arguments.debian)[: arguments.documents]
+    return over_http.measure(paragraphs, arguments.keep or root, arguments.pace)
+
+
+PARTS = {part.__name__: part for part in (synthetic, real, korean, http)}
 
 
 def main() -> None:
@@ -124,6 +130,8 @@ def main() -> None:
     parser.add_argument("--data", type=Path)
     parser.add_argument("--documents", type=int, default=1_000_000)
     parser.add_argument("--chart", type=Path, help="Write the ratios to this SVG file.")
+    parser.add_argument("--keep", type=Path, help="Keep the servers' data here, for the next run.")
+    parser.add_argument("--pace", type=float, default=1, help="Scale the time under HTTP load.")
     arguments = parser.parse_args()
     results = []
     for name in arguments.parts:

@@ -26,21 +26,21 @@ class ClusterError(Exception):
     pass
 
 
-def install():
-    stamp = PROGRAMS / "dotori.stamp"
-    if stamp.exists() and stamp.read_text().split() == PACKAGES:
+def install(packages=PACKAGES, folder=PROGRAMS):
+    stamp = folder / "dotori.stamp"
+    if stamp.exists() and stamp.read_text().split() == packages:
         return
     if not shutil.which("micromamba"):
         raise ClusterError(
             "The cluster's servers are installed with micromamba, which is not on the PATH. "
             "Install it (https://mamba.readthedocs.io), and run this again."
         )
-    print(f"Installing {', '.join(PACKAGES)} into {PROGRAMS} ...", file=sys.stderr)
-    shutil.rmtree(PROGRAMS, ignore_errors=True)
-    command = ["micromamba", "create", "-q", "-y", "-p", PROGRAMS, "--override-channels"]
-    if subprocess.call([*command, "-c", "conda-forge", *PACKAGES], umask=0o022):
+    print(f"Installing {', '.join(packages)} into {folder} ...", file=sys.stderr)
+    shutil.rmtree(folder, ignore_errors=True)
+    command = ["micromamba", "create", "-q", "-y", "-p", folder, "--override-channels"]
+    if subprocess.call([*command, "-c", "conda-forge", *packages], umask=0o022):
         raise ClusterError("The servers could not be installed; micromamba's message is above.")
-    stamp.write_text(" ".join(PACKAGES))
+    stamp.write_text(" ".join(packages))
 
 
 def give_to_server(folder):
