@@ -15,7 +15,7 @@ import dotori
 from dotori.model.errors import InvalidRequest, InvalidSettings, StorageError
 from dotori.server.access.owner import create_key, list_keys
 from dotori.store.catalog import DATABASES
-from dotori.store.cluster import Cluster
+from dotori.store.cluster import Cluster, cluster_of
 from dotori.store.judgments import JudgmentStore
 from dotori.tasks import ScheduleRequest, TaskQueue
 
@@ -241,6 +241,32 @@ def test_a_migration_overwrites_nothing(shop, to_cluster, tmp_path):
     (tmp_path / "project/models").mkdir(parents=True)
     with pytest.raises(InvalidRequest, match="its models would be lost"):
         dotori.migrate(tmp_path / "project", **to_cluster)
+
+
+def test_migrating_again_changes_only_the_settings_that_are_given(shop, to_cluster):
+    dotori.migrate(shop, shards=4, replicas=1, **to_cluster)
+    assert not dotori.migrate(shop, replicas=3, **to_cluster).moved
+    assert cluster_of(shop) == Cluster(name="shop", shards=4, replicas=3, **to_cluster)
+
+
+def test_an_ordinary_role_with_a_password_is_enough(shop, own_postgres, monkeypatch):
+    import psycopg
+
+    rules = own_postgres.folder / "data/pg_hba.conf"
+    rules.write_text(f"host all app 127.0.0.1/32 scram-sha-256\n{rules.read_text()}")
+    own_postgres.restart()
+    with psycopg.connect(own_postgres.url, autocommit=True) as admin:
+        admin.execute("CREATE ROLE app LOGIN PASSWORD 'hunter2'")
+        there = {"store": own_postgres.url.replace("dotori@", "app@"), "index": ()}
+        with pytest.raises(StorageError, match="PGPASSWORD"):
+            dotori.migrate(shop, **there)
+        monkeypatch.setenv("PGPASSWORD", "hunter2")
+        with pytest.raises(StorageError, match="needs CREATE"):
+            dotori.migrate(shop, **there)
+        admin.execute("GRANT CREATE ON DATABASE postgres TO app")
+    assert dotori.migrate(shop, **there).documents == 2
+    assert not any(b"hunter2" in path.read_bytes() for path in shop.rglob("*") if path.is_file())
+    assert dotori.migrate(shop, embedded=True).documents == 2
 
 
 def test_a_backup_of_a_cluster_restores_anywhere(shop, site, to_cluster, tmp_path):

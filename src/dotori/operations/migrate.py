@@ -82,6 +82,8 @@ class _Migration:
                     f'{folder} is "{current.name}" on {current.store}. To move it on, '
                     "first bring it back with --embedded."
                 )
+            self._indexes.reach(cluster)
+            point(folder, current.model_copy(update=cluster.model_dump(exclude_none=True)))
             return False
         has_contents = (folder / STORE_FILE).exists()
         owned = (*DATABASES, *DERIVED, *SHARED_FOLDERS)

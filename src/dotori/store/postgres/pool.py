@@ -3,7 +3,7 @@
 import atexit
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any
 
@@ -66,8 +66,7 @@ class PostgresConnection:
 
     def stream(self, query: str, values: Sequence[Any] = (), /) -> Iterator[Any]:
         cursor = self.raw.cursor(binary=True)
-        with closing(cursor.stream(translated(query), values, size=ROWS_PER_FETCH)) as rows:
-            yield from rows
+        yield from cursor.stream(translated(query), values, size=ROWS_PER_FETCH)
 
     @property
     def is_alive(self) -> bool:

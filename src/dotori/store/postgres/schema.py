@@ -15,6 +15,10 @@ _FORMATS = """CREATE TABLE formats (
     name TEXT PRIMARY KEY, version INTEGER NOT NULL DEFAULT 0, frozen INTEGER NOT NULL DEFAULT 0
 )"""
 
+# Without the timeout, a machine that vanished in mid-reply would keep its turn for many minutes.
+_TAKE_TURN = """SELECT frozen, set_config('tcp_user_timeout', '25s', true) FROM formats
+    WHERE name = ? FOR UPDATE"""
+
 
 class Schema:
     def __init__(self, cluster: Cluster) -> None:
@@ -92,12 +96,12 @@ class PostgresDatabase:
 
     @contextmanager
     def writing(self) -> Iterator[PostgresConnection]:
-        cluster, lock = self._schema.cluster, "SELECT frozen FROM formats WHERE name = ? FOR UPDATE"
+        cluster = self._schema.cluster
         if not self._turn.acquire(timeout=BUSY_SECONDS):
             raise Unavailable(f"{cluster.store}: {BUSY}")
         try:
             with self._schema.transaction() as connection:
-                if connection.execute(lock, [self._name]).fetchone() != (0,):
+                if not (turn := connection.execute(_TAKE_TURN, [self._name]).fetchone()) or turn[0]:
                     raise StorageError(
                         f'"{cluster.name}" is being moved out of {cluster.store}. If that was '
                         "interrupted, run dotori migrate --embedded again."
