@@ -1,7 +1,7 @@
 """What people did lately. It needs no training, so it serves until there is any."""
 
 import time
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from dotori.model.event_arrays import EventArrays
 from dotori.model.event_settings import EventSettings
 from dotori.model.events import PURCHASE
+from dotori.model.remembered import remembered
 from dotori.model.values import SECONDS_PER_DAY
 from dotori.recommend.sources import Keys, Scores, Source, Why, always, scored
 from dotori.store.events import EventStore
@@ -32,7 +33,7 @@ class Activity:
         self._events: EventArrays = events.take(attracts := events.weights > 0)
         self._weights = events.weights[attracts]
         self._size = max(size, int(events.items.max(initial=0)) + 1)
-        self._trend_where = lru_cache(maxsize=64)(self._trend_of_context)
+        self._trend_where = remembered(self._trend_of_context, 64)
 
     def is_current(self, store: EventStore, settings: EventSettings, size: int) -> bool:
         """A few more events barely change a long log, which is then read only now and then."""

@@ -1,12 +1,13 @@
 """One snapshot of the documents, with what recommendations work out from it once."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
 from dotori.model.conditions import Condition
 from dotori.model.protocols import Store
+from dotori.model.remembered import remembered
 from dotori.model.retrieval import Candidates, Snapshot
 from dotori.query.scoping import scope_of
 from dotori.ranking.reranking import Reranker
@@ -25,7 +26,7 @@ class Catalogue:
         self.size = int(self.keys.max(initial=0)) + 1
         """Of an array by key."""
         self.content = Content(snapshot, store, self.settings, self.size)
-        self.mask = lru_cache(maxsize=64)(self._mask)
+        self.mask = remembered(self._mask, 64)
 
     @cached_property
     def reranker(self) -> Reranker:

@@ -11,6 +11,7 @@ from dotori.analysis import Kind, analyzer_for
 from dotori.model.conditions import Condition, Terms, all_of
 from dotori.model.documents import LINKS, Document, flatten
 from dotori.model.protocols import Store
+from dotori.model.remembered import remembered
 from dotori.model.retrieval import Candidates, Retrieval, Snapshot
 from dotori.model.scope import Visible
 from dotori.model.settings import Settings
@@ -32,8 +33,8 @@ class Content:
         self._store = store
         self._size = size
         self._scoring = lru_cache(partial(scoring_for, settings, KEYWORD))
-        self.like = lru_cache(maxsize=2_048)(self._like)
-        self.about = lru_cache(maxsize=64)(self._about)
+        self.like = remembered(self._like, 2_048)
+        self.about = remembered(self._about, 64)
 
     def likeness(self, candidates: Candidates) -> NDArray[np.float64]:
         """The cosine of each two. A term that all of these candidates share counts for nothing."""
