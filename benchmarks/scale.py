@@ -19,6 +19,7 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from statistics import mean, median
+from typing import Any
 
 import dotori
 from benchmarks import corpora, events
@@ -38,8 +39,13 @@ def print_table(title: str, sizes: list[int], columns: list[dict[str, float]]) -
         print(f"| {name} |", *(f"{f:,.{0 if f >= 100 else 1}f} |" for f in figures), flush=True)
 
 
+def apart(work: Callable[..., Any], *arguments: object) -> Any:
+    """In a process of its own, so that nothing earlier counts in its peak memory."""
+    with multiprocessing.get_context("spawn").Pool(1) as process:
+        return process.apply(work, arguments)
+
+
 def build(folder: Path, size: int) -> dict[str, float]:
-    """Run it in a process of its own, whose peak memory is then the build's."""
     inventing = 0.0
 
     def stream() -> Iterator[corpora.Document]:
@@ -101,8 +107,7 @@ def in_use(
 def documents(options: argparse.Namespace, root: Path) -> None:
     folders, builds = [root / str(size) for size in options.documents], []
     for folder, size in zip(folders, options.documents, strict=True):
-        with multiprocessing.get_context("spawn").Pool(1) as process:
-            builds.append(process.apply(build, (folder, size)))
+        builds.append(apart(build, folder, size))
     print_table("Documents", options.documents, builds)
     others = corpora.synthetic(2 * CALLS, seed=1)
     queries = corpora.queries(others, 3, 2 * CALLS)
@@ -126,7 +131,7 @@ def logs(options: argparse.Namespace, root: Path) -> None:
         with dotori.open(folder) as collection:
             collection.add({"id": item} for item in range(events.ITEMS))
         events.write_log(root / "log.csv", size)
-        _, seconds, peak = events.track(folder, root / "log.csv")
+        _, seconds, peak = apart(events.track, folder, root / "log.csv")
         load = {"Load, µs an event": 1e6 * seconds / size, "Peak memory, MB": peak}
         loads.append(load | {"On disk, MB": megabytes_in(folder)})
     print_table("Events", options.events, loads)

@@ -1,6 +1,7 @@
 """A part of `scale`: keep a real server under a steady mixed load, and watch what it holds.
 
-Memory is the processes' own, without mapped files. The first row ends the warm-up.
+Memory is the processes' own, without mapped files. The cache of analysed words is bounded but
+fills slowly, so it is filled beforehand.
 """
 
 import time
@@ -16,6 +17,7 @@ from tests.servers import Server
 
 DOCUMENTS = 20_000
 USERS = 500
+CACHED_WORDS = 60_000
 ROUND_SECONDS = 0.5
 ROWS = 10
 
@@ -73,6 +75,10 @@ def soak(root: Path, minutes: float) -> None:
         collection.add(documents)
     with Server(root / "soak", "--no-access-log") as server:
         client, rounds = server.client(server.admin_key, "soak"), count(1)
+        words = sorted({word for document in documents for word in document["text"].split()})
+        for first in range(0, CACHED_WORDS, 500):
+            text = " ".join(words[first : first + 500])
+            client.post("/analyze", json={"text": text}).raise_for_status()
         one_round(client, random, documents)
         processes, started = family_of(server.process.pid), time.monotonic()
         print("\n| Minute | Rounds | Memory, MB | Open files | Threads |\n|---|---|---|---|---|")
