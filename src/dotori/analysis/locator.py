@@ -97,7 +97,7 @@ class _Memory:
                     placed = width + position, word.start + start, word.start + end
                     self._tokens.extend((hash(term), *placed))
                 width += word.width
-        self._chunks.extend((len(self._tokens) // len(_TOKEN), width))
+        self._chunks.extend((8 * len(self._tokens) // _TOKEN.itemsize, width))
         self._characters += len(chunk)
 
 
@@ -113,19 +113,22 @@ def _locate(
 ) -> int:
     """Counts on past the end of `places`, so that the caller learns how much room it needs."""
     token: Any
-    found = read = counted = text_number = position = character = 0
+    found = read = counted = text_number = position = character = sieve = 0
+    for each in hashes:
+        sieve |= 1 << (each & 63)
     for number in numbers:
         start, read = next_chunk(text, read)
         if number == END_OF_TEXT:
             text_number, counted, position, character = text_number + 1, read, 0, 0
             continue
-        for byte in text[counted:start]:
-            character += byte & 0xC0 != 0x80  # Those bytes only continue a character.
-        counted = start
         before: Any = chunks[number]
         chunk: Any = chunks[number + 1]
         for token in tokens[before.end_of_tokens : chunk.end_of_tokens]:
-            index = _first_from(hashes, token.hash)
+            if not sieve >> (token.hash & 63) & 1:
+                continue
+            for byte in text[counted:start]:
+                character += byte & 0xC0 != 0x80  # Those bytes only continue a character.
+            counted, index = start, _first_from(hashes, token.hash)
             while index < len(hashes) and hashes[index] == token.hash:
                 if found < len(places):
                     place: Any = places[found]

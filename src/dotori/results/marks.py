@@ -50,7 +50,8 @@ class Marker:
     def __init__(
         self, analyzer: Analyzer, sought: Sequence[tuple[int, Phrase]], weights: Sequence[float]
     ) -> None:
-        spellings, terms = [], []
+        spellings: list[str] = []
+        terms = []
         for number, phrase in sought:
             for slot, (choices, offset) in enumerate(phrase.slots):
                 spellings += choices.terms
