@@ -43,6 +43,8 @@ def test_a_file_is_served_without_its_bad_row(demo, tmp_path):
     with demo(path) as server:
         assert titles(server, "teapot") == ["Green teapot"]
         assert server.output.count("row 3") == 1
+        assert f"{server.url}/console\n" in server.output
+        assert server.admin_key not in server.output
 
 
 @pytest.mark.parametrize(

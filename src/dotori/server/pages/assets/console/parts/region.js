@@ -20,7 +20,7 @@ export function region(load, draw, isLive = () => false) {
     clearTimeout(timer);
     const succeed = (data) => {
       const live = isLive(data) && JSON.stringify(data);
-      if (live !== unlessSameAs) show(draw(data));
+      if (live !== unlessSameAs) show(draw(data), Boolean(unlessSameAs));
       if (live) timer = setTimeout(poll, POLL_MS, live);
     };
     const fail = (error) => show(failure(error, element.reload));
@@ -31,8 +31,11 @@ export function region(load, draw, isLive = () => false) {
     if (document.hidden) timer = setTimeout(poll, POLL_MS, shown);
     else run(shown);
   };
-  const show = (content) => {
+  const show = (content, isPoll) => {
+    const folds = () => [...element.querySelectorAll("details")];
+    const wereOpen = isPoll ? folds().map(({ open }) => open) : [];
     keepingFocus(element, () => fill(element, content));
+    folds().forEach((fold, place) => (fold.open = wereOpen[place]));
     element.ariaBusy = "false";
   };
 
