@@ -30,7 +30,8 @@ def test_a_worker_serves_the_arms_and_then_what_is_shipped(collection):
 def test_a_plan_is_sized_as_in_python(notes):
     plan = {"baseline": 0.04, "min_effect": 0.15, "daily_users": 5_000}
     assert notes.post("/sample-size", json=plan).json() == vars(dotori.sample_size(**plan))
-    assert notes.post("/sample-size", json=plan | {"baseline": 4}).status_code == 400
+    for absurd in ({"baseline": 4}, {"baseline": 1e-9, "min_effect": 1e-6}):
+        assert notes.post("/sample-size", json=plan | absurd).status_code == 400
 
 
 def test_each_listed_strategy_is_one_that_the_settings_take(notes, collection):

@@ -7,11 +7,14 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
+from dotori.model.errors import InvalidRequest
 from dotori.model.experiments import MAX_ARMS, Alpha, Effect
 from dotori.model.options import Options
 from dotori.stats.sequential import boundary
 
-Amount = Annotated[float, Field(ge=1e-9, le=1e15)]
+MOST_COUNTED = 1e15
+
+Amount = Annotated[float, Field(ge=1e-9, le=MOST_COUNTED)]
 
 
 class SizeRequest(Options):
@@ -59,7 +62,10 @@ def sample_size(baseline: float, min_effect: float, **options: Any) -> SampleSiz
     z_power = NormalDist().inv_cdf(request.power)
     each = ceil(((_z_to_win(request, z_power) * if_alike + z_power * if_different) / gap) ** 2)
     users, daily = each * request.arms, request.daily_users
-    return SampleSize(each, users, ceil(users / (daily * request.traffic)) if daily else None)
+    days = ceil(users / (daily * request.traffic)) if daily else None
+    if max(users, days or 0) > MOST_COUNTED:
+        raise InvalidRequest("No experiment could be large enough. Raise min_effect or traffic.")
+    return SampleSize(each, users, days)
 
 
 def _z_to_win(request: SizeRequest, z_power: float) -> float:

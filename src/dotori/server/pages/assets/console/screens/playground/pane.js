@@ -45,6 +45,7 @@ export function pane(
       h("small", {}, place + 1),
       workspace.item(hit.id, reading, below),
       grading.buttons(hit.id, reading.name),
+      !workspace.layout.has_pictures && h("small", { class: "gist" }, reading.summary),
       scoreBar(hit, longest, palette),
     );
   };
