@@ -8,7 +8,8 @@ learning   Simulated users search the logged queries, and `train` runs once. Eve
 rounds     The same number of searches in four rounds, with a training after each, and swaps on.
 position   Users click by position alone, with five seeds.
 mq2008     The ranker's trees on LETOR's own features and folds.
-cost       `default` with a ranker, against `keyword`, on synthetic documents.
+cost       `default` with a ranker, against `keyword`, on synthetic documents. --taste trains the
+           recommenders too, which takes far longer, and also times a user who has a history.
 """
 
 import argparse
@@ -30,6 +31,7 @@ from dotori.evaluate.judgments import read_qrels
 from dotori.evaluate.queries import read_queries
 from dotori.insights import evidence
 from dotori.learn import RANKER
+from dotori.learn.report import RankerReport
 from dotori.learn.search import from_clicks, from_judgments
 from dotori.learn.search.from_judgments import Judged
 from dotori.learn.search.trees import fit_general
@@ -93,20 +95,24 @@ def learning(arguments: argparse.Namespace) -> None:
             row(name, collection, logged, unseen)
             if report.version:
                 collection.rollback("ranker")
-            train_on_raw_clicks(collection)
+            train_ranker_alone(collection, curve=np.ones(1))
             row(f"{name}, raw clicks", collection, logged, unseen)
     print(f"\n| Examination | {' | '.join(map(str, range(1, 11)))} |\n{'|---' * 11}|")
     for name, curve in curves.items():
         print(f"| {name} | {' | '.join(f'{chance:.2f}' for chance in curve[:10])} |")
 
 
-def train_on_raw_clicks(collection: dotori.Collection) -> None:
+def train_ranker_alone(
+    collection: dotori.Collection, curve: np.ndarray | None = None
+) -> RankerReport:
     parts = collection._parts
     log = evidence(parts.behaviour.requests)
     keys = parts.store.keys_of(list({id for shown in log for id in shown.items}))
-    ranker, report = from_clicks.train(log, keys, None, curve=np.ones(1))
+    ranker, report = from_clicks.train(log, keys, None, curve=curve)
     if ranker:
-        Versions(collection.folder, RANKER).promote(ranker, report)
+        with (versions := Versions(collection.folder, RANKER)).changing():
+            versions.promote(ranker, report)
+    return report
 
 
 def rounds(arguments: argparse.Namespace) -> None:
@@ -199,12 +205,13 @@ def cost(arguments: argparse.Namespace) -> None:
         found = {id: collection.search(text, log=False) for id, text in texts.items()}
         qrels = {id: [h.id for h in found[id] if h.document["price"] < 200] for id in texts}
         collection.simulate(texts, qrels, searches=6_000)
-        report = collection.train().ranker
-        assert report.version and report.generalizes, report.message
+        report = collection.train().ranker if arguments.taste else train_ranker_alone(collection)
+        assert report.generalizes and collection.models().ranker, report.message
+        users = [None, next(collection.events())["user"]] if arguments.taste else [None]
         print(f"\n| {len(documents):,} documents, ms | keyword | default | Keyword queries added |")
         print("|---|---|---|---|")
         for words, some in queries.items():
-            for user in (None, "simulated-0-1"):
+            for user in users:
                 search = partial(collection.search, user=user, log=False)
                 jobs = {s: (partial(search, strategy=s), some) for s in ("keyword", "default")}
                 plain, ranked = milliseconds_each(jobs).values()
@@ -222,6 +229,7 @@ def main() -> None:
     parser.add_argument("--searches", type=int, default=20_000)
     parser.add_argument("--documents", type=int, default=1_000_000)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--taste", action="store_true")
     arguments = parser.parse_args()
     for name in arguments.only:
         PARTS[name](arguments)
