@@ -111,7 +111,8 @@ def test_the_command_prints_the_table_and_rolls_back(shop, events_of, quick_cli)
     )
     report = json.loads(quick_cli("train", shop.folder, "--json").stdout)
     assert report["version"] == 2 and report["validation"]["models"]["als"]["ndcg"] > 0
-    assert quick_cli("train", shop.folder, "--rollback").stdout == "Version 1 is live again.\n"
+    undone = quick_cli("train", shop.folder, "--rollback").stdout
+    assert undone == "Version 1 of the recommender is live again.\n"
     refused = quick_cli("train", shop.folder, "--rollback")
     assert refused.returncode == 1 and "no earlier version" in refused.stderr
 
