@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import subprocess
+from pathlib import Path
 
 import httpx
 
@@ -70,10 +71,11 @@ class Server:
 
     def is_running(self):
         """After a reboot the number may be another program's, so its command must be ours."""
-        if not self._pid_file.exists():
+        try:
+            command = Path("/proc", self._pid_file.read_text(), "cmdline").read_bytes()
+        except (FileNotFoundError, ProcessLookupError):
             return False
-        query = ["ps", "-ww", "-o", "command=", "-p", self._pid_file.read_text()]
-        return str(self.folder) in subprocess.run(query, capture_output=True, text=True).stdout
+        return bytes(self.folder) in command
 
     def _is_listening(self):
         with socket.socket() as probe:

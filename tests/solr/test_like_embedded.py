@@ -51,7 +51,8 @@ def assert_alike(found, expected):
 
 
 @pytest.mark.parametrize(("query", "options"), QUERIES)
-def test_a_query_is_understood_and_ranked_alike(both, query, options):
+def test_a_query_is_understood_and_ranked_alike(both, query, options, monkeypatch):
+    monkeypatch.setattr("dotori.solr.formulas.TERMS_PER_GUARD", 2)
     assert_alike(*(each.search(query, strategy="keyword", **options) for each in both))
 
 

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from dotori.model.conditions import And, Condition, Keys, Not, Or, Phrase, Terms
 from dotori.model.errors import LimitExceeded
 from dotori.model.retrieval import Scoring
-from dotori.solr import columns
+from dotori.solr import filters
 from dotori.solr.entries import GAP, STACK
 from dotori.solr.lexicon import Lexicon
 from dotori.solr.manifest import MAX_FIELDS
@@ -59,7 +59,7 @@ class Translator:
                 return without(self._query(part))
             case Keys(keys):
                 return among("key", keys)
-        return columns.passing(condition) if self.knows(condition.field) else NONE
+        return filters.passing(condition) if self.knows(condition.field) else NONE
 
     def knows(self, field: str) -> bool:
         """Whether any document has had a field. Beyond the limit, nobody can tell."""

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from dotori.model.documents import Scalar
 from dotori.model.values import group_key
 from dotori.solr.client import Reply
-from dotori.solr.columns import value_of, within
+from dotori.solr.columns import value_of
+from dotori.solr.filters import within
 from dotori.solr.shards import Shards, incomplete_answers
 from dotori.solr.syntax import field_name
 

@@ -78,7 +78,7 @@ class Evidence:
         wanted = np.isin(self._tokens.terms, list(self._numbers.values()))
         self._terms = self._tokens.terms[wanted]
         starts = np.repeat(np.arange(len(texts)) << _TEXT_BITS, self._tokens.counts)
-        self._spots: Integers = (starts + self._tokens.positions)[wanted]
+        self._spots: Integers = starts[wanted] + self._tokens.positions[wanted].astype(np.int64)
         """Of each occurrence: its text's number, and then its position."""
 
     def closeness(self, pairs: Sequence[Pair], reach: int) -> Closeness:
@@ -120,7 +120,7 @@ class Evidence:
     def _spots_of(self, clause: Terms) -> Integers:
         spots = self._spots[np.isin(self._terms, [self._numbers[term] for term in clause.terms])]
         searched = np.array([self._searches(clause, field) for field in self._fields], np.bool_)
-        return spots[searched[self._field_of[spots >> _TEXT_BITS]]]
+        return spots.compress(searched[self._field_of[spots >> _TEXT_BITS]])
 
     def _lengths(self, field: str | None) -> NDArray[np.float64]:
         """Each candidate's words, in one field or in the whole but for its id."""

@@ -14,8 +14,9 @@ from dotori.model.retrieval import Boosts, Scoring
 from dotori.model.signals import Signal
 from dotori.model.values import SECONDS_PER_DAY
 from dotori.solr.manifest import Manifest
-from dotori.solr.syntax import field_name, term_token
+from dotori.solr.syntax import among, field_name, term_token
 
+TERMS_PER_GUARD = 16
 _TINY = 1e-12
 
 
@@ -72,13 +73,26 @@ def _evidence(
         for field, found in held.items():
             weight, base, slope, measured = Norm.of(field, scoring, manifest)
             length = "length" if measured is None else field_name("length", measured)
-            name = field_name("terms", field)
-            counts = (
-                f"mul({weight * shares[t]},termfreq({name},'{term_token(t)}'))" for t in found
-            )
-            yield f"div({_call(combine, counts)},linear({length},{slope},{base}))"
+            counted = _frequency(field, {term: weight * shares[term] for term in found}, combine)
+            yield f"div({counted},linear({length},{slope},{base}))"
 
     return _call(combine, by_field())
+
+
+def _frequency(field: str, weights: Mapping[str, float], combine: str) -> str:
+    name, tokens = field_name("terms", field), list(map(term_token, weights))
+    counts = [
+        f"mul({w},termfreq({name},'{t}'))" for t, w in zip(tokens, weights.values(), strict=True)
+    ]
+    if len(counts) <= TERMS_PER_GUARD:
+        return _call(combine, counts)
+    # A prefix has hundreds of completions and a document few of them, so most groups are skipped.
+    groups = (slice(at, at + TERMS_PER_GUARD) for at in range(0, len(counts), TERMS_PER_GUARD))
+    guarded = (
+        f"if(query{among(name, tokens[group])},{_call(combine, counts[group])},0)"
+        for group in groups
+    )
+    return _call(combine, guarded)
 
 
 def _lift(signal: Signal) -> str:

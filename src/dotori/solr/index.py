@@ -10,7 +10,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-import orjson
 from filelock import Timeout
 
 from dotori.index.manifest import Recipe
@@ -18,12 +17,12 @@ from dotori.model.errors import Unavailable
 from dotori.model.protocols import Progress, Store, silent
 from dotori.model.signals import LinkRanks
 from dotori.solr.generations import Generations, Site
-from dotori.solr.manifest import VERSIONS, Manifest
-from dotori.solr.mirrors import Mirrors
+from dotori.solr.manifest import Manifest, parse_manifest
+from dotori.solr.opener import Opener
 from dotori.solr.shards import GenerationLost, ShardLost, Shards, incomplete_answers
 from dotori.solr.snapshot import SolrSnapshot
 from dotori.solr.watch import Watch
-from dotori.solr.words import WordList, WordLists
+from dotori.solr.words import WordLists
 from dotori.solr.writer import Writer, digest_of
 from dotori.store.locks import lock_of
 from dotori.store.shared import SharedState
@@ -47,21 +46,14 @@ class SolrIndex:
         self._link_ranks = link_ranks
         self._generations = Generations(site, state, "text")
         self._words = WordLists(state)
-        self._mirrors = Mirrors()
+        self._opener = Opener(self._generations, self._words, store.versions)
         self._write_lock = lock_of(folder, "solr.write")
         self._upkeep_lock = lock_of(folder, "solr.upkeep")
-        self._latest: tuple[bytes, SolrSnapshot] | None = None
         self._stored_before = 0
         self._watch = Watch(self._index_leftovers)
 
     def snapshot(self) -> SolrSnapshot:
-        content = self._generations.manifest()
-        if incomplete_answers.get() is not None:
-            # What it learns of some shards must not be remembered as true of all.
-            return self._open(_parsed(content), Mirrors())
-        if (latest := self._latest) is None or latest[0] != content:
-            latest = self._latest = content or b"", self._open(_parsed(content), self._mirrors)
-        return latest[1]
+        return self._opener.snapshot()
 
     def healing(
         self, work: Callable[[], Outcome], flag: Callable[[Outcome], None] | None = None
@@ -105,7 +97,7 @@ class SolrIndex:
         """Index the store's latest changes. While `more_is_coming`, they share a commit."""
         with self._write_lock, _reassuring():
             base = self._generations.manifest()
-            writer = self._writer(_parsed(base))
+            writer = self._writer(parse_manifest(base))
             first = writer.sequence
             while True:
                 target = self._store.sequence()
@@ -121,7 +113,7 @@ class SolrIndex:
     def announce(self) -> None:
         with self._write_lock:
             base = self._generations.manifest()
-            self._publish(self._writer(_parsed(base)), base)
+            self._publish(self._writer(parse_manifest(base)), base)
 
     def merge(self) -> None:
         """Solr merges its own segments."""
@@ -155,7 +147,6 @@ class SolrIndex:
 
     def close(self) -> None:
         self._watch.stop()
-        self._latest = None
         self._generations.site.close()
 
     def _index_leftovers(self) -> None:
@@ -194,17 +185,6 @@ class SolrIndex:
         shards = Shards(self._generations, base.collection)
         return Writer(shards, self._words, base, self._link_ranks())
 
-    def _open(self, manifest: Manifest, mirrors: Mirrors) -> SolrSnapshot:
-        def word_lists() -> list[WordList]:
-            listing = manifest.words
-            while (lists := self._words.load(listing)) is None:
-                if listing == (listing := self.snapshot().manifest.words):
-                    return []
-            return lists
-
-        shards = Shards(self._generations, manifest.collection)
-        return SolrSnapshot(manifest, shards, self._store.versions, word_lists, mirrors)
-
     def _recipe(self) -> Recipe:
         settings = self._store.settings()
         return Recipe(self._store.identity, settings.language, settings.user_words)
@@ -217,9 +197,3 @@ def _reassuring() -> Iterator[None]:
     except Unavailable as error:
         advice = "What was written is safe in the store, and will be found when Solr is back."
         raise type(error)(f"{error} {advice}") from error
-
-
-def _parsed(content: bytes | None) -> Manifest:
-    if not content or tuple(orjson.loads(content)["versions"]) != VERSIONS:
-        raise GenerationLost("Solr has no index of this collection yet. Try again.")
-    return Manifest.model_validate_json(content)

@@ -1,8 +1,11 @@
 """What the text index in Solr is now. Every request reads it from the store."""
 
+import orjson
+
 from dotori.analysis.analyzer import VERSION as ANALYSIS_VERSION
 from dotori.index.manifest import Recipe
 from dotori.model.options import Options
+from dotori.solr.shards import GenerationLost
 
 FORMAT = 1
 """Raise this when the schema or the entries change. An index in another format is rebuilt."""
@@ -32,3 +35,9 @@ class Manifest(Options):
     ranks: str = ""
     """The digest of the PageRank that Solr holds."""
     stamp: str = ""
+
+
+def parse_manifest(content: bytes | None) -> Manifest:
+    if not content or tuple(orjson.loads(content)["versions"]) != VERSIONS:
+        raise GenerationLost("Solr has no index of this collection yet. Try again.")
+    return Manifest.model_validate_json(content)

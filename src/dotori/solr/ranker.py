@@ -12,8 +12,8 @@ from dotori.model.conditions import Or, Terms
 from dotori.model.lazy import lazy
 from dotori.model.retrieval import Candidates, Retrieval, SortField
 from dotori.solr import formulas
-from dotori.solr.columns import sort_by
 from dotori.solr.conditions import Translator
+from dotori.solr.filters import sort_by
 from dotori.solr.reader import FOUND, Reader
 from dotori.solr.syntax import NONE, both
 

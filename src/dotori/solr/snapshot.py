@@ -12,8 +12,8 @@ from dotori.model.conditions import EVERYTHING, Condition
 from dotori.model.documents import Scalar
 from dotori.model.lazy import lazy
 from dotori.model.retrieval import UNSCORED, Allowed, Candidates, Retrieval, Scoring
-from dotori.solr.columns import within
 from dotori.solr.conditions import Translator
+from dotori.solr.filters import within
 from dotori.solr.manifest import Manifest
 from dotori.solr.matches import SolrMatches
 from dotori.solr.mirrors import Mirrors
@@ -26,6 +26,7 @@ from dotori.solr.words import WordList
 Integers = NDArray[np.int64]
 
 MEDIAN_SAMPLE = 2_000
+REMEMBERED_PREFIXES = 1_000
 
 
 class SolrSnapshot:
@@ -47,6 +48,7 @@ class SolrSnapshot:
         self._reader = Reader(manifest, shards, load_versions)
         self._load_words = load_words
         self._mirrors = mirrors
+        self._completions: dict[tuple[str, str, int | None], list[str]] = {}
 
     def __len__(self) -> int:
         return self.manifest.size
@@ -59,7 +61,12 @@ class SolrSnapshot:
         return WordLookup([each.words for each in self._word_lists])
 
     def terms_between(self, low: str, high: str, limit: int | None = None) -> list[str]:
-        return self._reader.lexicon.between(low, high, limit, self._word_lists)
+        known, asked = self._completions, (low, high, limit)
+        if asked not in known:
+            if len(known) >= REMEMBERED_PREFIXES:
+                known = self._completions = {}
+            known[asked] = self._reader.lexicon.between(low, high, limit, self._word_lists)
+        return known[asked]
 
     def links(self) -> tuple[Integers, Integers]:
         return self._mirrors.links(self._shards, self.sequence)
