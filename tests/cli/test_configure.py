@@ -27,3 +27,18 @@ def test_a_mistake_leaves_no_collection_behind(quick_cli, tmp_path, arguments, m
     done = quick_cli("configure", "shop", *arguments)
     assert done.returncode == 1 and message in done.stderr
     assert not (tmp_path / "shop").exists()
+
+
+def test_dots_lead_through_groups_of_settings_to_a_dotted_field(quick_cli, collection):
+    changes = ["signals=null", "signals.fields.spec.kg=0.3", "events.weights.view=0.05"]
+    assert quick_cli("configure", "collection", *changes, "page.title.ko=가게").returncode == 0
+    settings = collection.settings
+    assert (settings.signals.fields, settings.events.weights) == ({"spec.kg": 0.3}, {"view": 0.05})
+    assert settings.page.title == {"ko": "가게"}
+    assert "k1: " in quick_cli("configure", "collection", "k1=1", "k1.x=2").stderr
+
+
+def test_part_of_a_rule_can_be_changed(quick_cli, collection):
+    collection.configure({"rules": {"sale": {"action": "boost", "ids": ["a"]}}})
+    assert quick_cli("configure", "collection", 'rules.sale={"factor": 3}').returncode == 0
+    assert collection.settings.rules["sale"].factor == 3

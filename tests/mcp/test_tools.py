@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from contextlib import contextmanager
 
 import pytest
@@ -10,6 +11,7 @@ from mcp import Client, StdioServerParameters
 
 import dotori
 from dotori.mcp.replies import PAGE_CHARACTERS
+from dotori.store.events.requests import FLUSH_SECONDS
 from tests.servers import Server
 
 MANUAL = "Oaks grow slowly. " * 1_500 + "\n\nSquirrels bury <b>acorns</b> & forget them."
@@ -102,10 +104,13 @@ def test_fetch_gives_a_long_document_in_parts(assistant):
     assert assistant.call("fetch", id=1)["metadata"] == {"brand": "Hana", "price": 990}
 
 
-def test_recommend_gives_reasons(assistant):
+def test_recommend_gives_reasons_and_logs_nothing(assistant, folder):
     for visitor in ({"user": "b"}, {"history": [1]}):
         best = assistant.call("recommend", **visitor)["results"][0]
         assert (best["id"], bool(best["reason"])) == ("2", True)
+    time.sleep(2 * FLUSH_SECONDS)
+    with dotori.open(folder) as shop:
+        assert shop.export_user("b")["requests"] == []
 
 
 def test_a_mistake_is_explained_and_the_scope_holds(assistant):

@@ -64,7 +64,7 @@ class LoadReport:
             sources=sources,
         )
 
-    def as_json(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Any]:
         reply = asdict(self)
         for part in (reply, *reply["sources"]):
             part["problems"] = [problem._asdict() for problem in part["problems"]]

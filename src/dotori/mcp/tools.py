@@ -52,7 +52,7 @@ def server_for(reader: Reader, name: str) -> MCPServer[Any]:
 
 
 class _Tools:
-    """Searches are not logged: an assistant never clicks, so it would spoil what clicks teach."""
+    """Nothing is logged: an assistant never clicks, so it would spoil what clicks teach."""
 
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
@@ -105,7 +105,7 @@ class _Tools:
         """Recommend items, with reasons. With neither history nor user, gives popular ones."""
         with _told_to_the_model():
             return replies.listing(
-                self._reader.recommend(user, history=history, filter=filter, limit=limit)
+                self._reader.recommend(user, history=history, filter=filter, limit=limit, log=False)
             )
 
 

@@ -1,6 +1,7 @@
 """What the owner may ask of a ranked list: variety, and rules that move particular documents."""
 
 from datetime import date
+from math import inf
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -87,9 +88,7 @@ class Rule(Options):
         """From when and until when it acts, in Unix seconds."""
         start, end = as_time(self.start or ""), as_time(self.end or "")
         last_day = SECONDS_PER_DAY if is_whole_day(self.end or "") else 0
-        return -float("inf") if start is None else start, float(
-            "inf"
-        ) if end is None else end + last_day
+        return -inf if start is None else start, inf if end is None else end + last_day
 
 
 class Reranking(Options):

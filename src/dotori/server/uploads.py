@@ -46,7 +46,7 @@ def load_file(collection: Collection, request: LoadRequest) -> dict[str, Any]:
             report = load(collection, request)
         else:
             report = LoadReport.of([_load_as_one_document(collection, path)])
-    reply: dict[str, Any] = _without_folder(report.as_json(), path)
+    reply: dict[str, Any] = _without_folder(report.to_dict(), path)
     return reply
 
 

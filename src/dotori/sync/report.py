@@ -41,7 +41,7 @@ class SyncReport:
             self.reject(problem)
         return [*self.notes[notes:], *map(str, self.problems[problems:])]
 
-    def as_json(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Any]:
         return asdict(self) | {"problems": [problem._asdict() for problem in self.problems]}
 
 

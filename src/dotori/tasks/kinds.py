@@ -52,7 +52,7 @@ KINDS = {
     "backup": Kind(BackupRequest, lambda job: job.collection.backup(**job.options)),
     "crawl": Kind(CrawlRequest, _crawl),
     "embed": Kind(EmbedRequest, lambda job: job.collection.embed(**job.options)),
-    "load": Kind(LoadRequest, lambda job: job.collection.load(**job.options).as_json()),
+    "load": Kind(LoadRequest, lambda job: job.collection.load(**job.options).to_dict()),
     "rebuild": Kind(RebuildRequest, lambda job: job.collection.rebuild()),
     "simulate": Kind(SimulationRequest, lambda job: job.collection.simulate(**job.options)),
     "train": Kind(TrainingRequest, lambda job: job.collection.train(**job.options)),

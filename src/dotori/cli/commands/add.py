@@ -87,7 +87,7 @@ def command(
             _summarise(part)
         _warn_about(part)
     if as_json:
-        print_json(report.as_json())
+        print_json(report.to_dict())
     if report.problems:
         raise typer.Exit(1)
 

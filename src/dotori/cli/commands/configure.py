@@ -37,6 +37,8 @@ def command(
 ) -> None:
     """Show a collection's settings, after making any changes given."""
     from dotori.model.settings import Settings
+    from dotori.store.database import exists
+    from dotori.store.documents import STORE_FILE
     from dotori.tables.text import open_text
 
     patch = given(
@@ -52,7 +54,8 @@ def command(
             raise InvalidSettings(f"{synonyms} is empty. To remove all synonyms: synonyms=null")
     for change in changes or []:
         _assign(patch, change)
-    Settings().changed(patch)  # Bad settings must not leave a new, empty collection behind.
+    if not exists(folder.expanduser() / STORE_FILE):
+        Settings().changed(patch)  # Bad settings must not leave a new, empty collection behind.
     with progress_bars() as bars, dotori.open(folder, create=bool(patch), progress=bars) as opened:
         settings = (opened.configure(patch) if patch else opened.settings).model_dump(mode="json")
     if as_json:
@@ -73,6 +76,8 @@ def _object(text: str, source: str) -> dict[str, Any]:
 
 
 def _assign(patch: dict[str, Any], change: str) -> None:
+    from dotori.model.settings import Settings
+
     if change.lstrip().startswith("{"):
         patch.update(_object(change, "The argument"))
         return
@@ -83,6 +88,17 @@ def _assign(patch: dict[str, Any], change: str) -> None:
         value = orjson.loads(text)
     except orjson.JSONDecodeError:
         value = text
-    # Only the first dot nests, since a field's own name may have dots.
+    *groups, last = _steps(name, Settings)
+    for group in groups:
+        if not isinstance(patch.get(group), dict):
+            patch[group] = {}
+        patch = patch[group]
+    patch[last] = value
+
+
+def _steps(name: str, group: Any) -> list[str]:
+    """A dot leads into a group of settings. Past those it is part of a field's own name."""
     outer, dot, inner = name.partition(".")
-    patch[outer] = {**(patch.get(outer) or {}), inner: value} if dot else value
+    if not dot or (known := getattr(group, "model_fields", None)) is None:
+        return [name]
+    return [outer, *_steps(inner, known[outer].annotation if outer in known else None)]

@@ -111,7 +111,7 @@ def command(
     )
     report = _run(folder, url, SyncRequest.of(options), as_json)
     if as_json:
-        print_json(report.as_json())
+        print_json(report.to_dict())
     if report.problems and not follow:
         raise typer.Exit(1)
 
