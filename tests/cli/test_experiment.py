@@ -29,3 +29,8 @@ def test_the_calculator_gives_users_and_days(quick_cli):
     options = "--baseline", 0.04, "--min-effect", 0.15, "--daily-users", 5_000
     printed = quick_cli("experiment", "size", *options).stdout
     assert printed == "17,943 users in each arm, 35,886 in all. Days needed: 8.\n"
+
+
+def test_a_folder_is_not_taken_for_a_table(quick_cli):
+    done = quick_cli("experiment", "analyze", ".", "--arm", "version", "--metric", "bought")
+    assert (done.returncode, done.stderr) == (1, ". is a folder. Name the file of records in it.\n")

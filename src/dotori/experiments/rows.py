@@ -111,7 +111,7 @@ def _number(table: Table, row: int, column: str, value: Any, empty: str | None) 
     if value is None or value == "":
         if empty is None:
             raise UnreadableFile(
-                f'{table.place(row)}: "{column}" is empty. '
+                f'{table.place(row)}: "{column}" is empty, or has a mark such as N/A. '
                 "Give --empty zero if that means 0, or --empty skip to leave such rows out."
             )
         return 0.0 if empty == "zero" else None

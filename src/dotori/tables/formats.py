@@ -45,6 +45,8 @@ def open_table(
     """Look a file over. A file whose values have no types is read once here, to find them."""
     options = options or ReadOptions()
     require(path)
+    if path.is_dir():
+        raise UnreadableFile(f"{path} is a folder. Name the file of records in it.")
     if not path.is_file():
         raise UnreadableFile(f"{path} is not a regular file. Save the records to one first.")
     match format := options.format or _format_of(path):
