@@ -14,7 +14,7 @@ import dotori
 from benchmarks.corpora import Document
 from tests.cluster import programs
 from tests.cluster.programs import LOOPBACK, give_to_server
-from tests.cluster.servers import JAVA_HOME, SOLR, Server
+from tests.cluster.servers import SOLR, Server, SolrNode
 from tests.servers import ADMIN_KEY
 from tests.servers import Server as DotoriServer
 
@@ -111,16 +111,9 @@ class Solr(SearchServer):
         return [SOLR / "bin/solr", "start", "-f", "--user-managed", "-m", HEAP, *place]
 
     def _environment(self) -> dict[str, str]:
-        return {
-            "SOLR_JAVA_HOME": str(JAVA_HOME),
-            "SOLR_HOST_BIND": LOOPBACK,
-            "SOLR_HOST_ADVERTISE": LOOPBACK,
-            "SOLR_PID_DIR": str(self.folder),
-            "SOLR_LOGS_DIR": str(self.folder / "logs"),
-            "SOLR_LOG_LEVEL": "WARN",
-            "SOLR_LOGS_REQUESTLOG_ENABLED": "false",
-            "SOLR_SECURITY_MANAGER_ENABLED": "false",
-        }
+        """That of the tests' nodes, without the flags that trade speed for a quick start."""
+        quick = ("SOLR_OPTS", "GC_TUNE")
+        return {name: v for name, v in SolrNode._environment(self).items() if name not in quick}
 
 
 class OpenSearch(SearchServer):
