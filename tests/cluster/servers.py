@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import subprocess
+import time
 from pathlib import Path
 
 import httpx
@@ -72,7 +73,7 @@ class Server:
     def is_running(self):
         """After a reboot the number may be another program's, so its command must be ours."""
         try:
-            command = Path("/proc", self._pid_file.read_text(), "cmdline").read_bytes()
+            command = _command_of(Path("/proc", self._pid_file.read_text()))
         except (FileNotFoundError, ProcessLookupError):
             return False
         return bytes(self.folder) in command
@@ -86,6 +87,17 @@ class Server:
 
     def _environment(self):
         return {}
+
+
+def _command_of(process):
+    """It is empty for a moment while a program starts, and for good once it has ended."""
+    for _ in range(100):
+        if (command := (process / "cmdline").read_bytes()) or ") Z " in (
+            process / "stat"
+        ).read_text():
+            break
+        time.sleep(0.01)
+    return command
 
 
 class Postgres(Server):
