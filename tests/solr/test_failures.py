@@ -56,6 +56,20 @@ def test_what_a_dead_writer_stored_is_indexed_by_another_server(collection, monk
         eventually(lambda: other.search("walnut").total == 1)
 
 
+def test_an_update_that_solr_accepts_and_drops_is_sent_again(collection, monkeypatch):
+    post, dropped = Client.post, []
+
+    def dropping_one(client, path, parameters, body=None, *rest, **options):
+        if "update.chain" in parameters and not dropped:
+            dropped.append(body)
+            body = b"[]"
+        return post(client, path, parameters, body, *rest, **options)
+
+    monkeypatch.setattr(Client, "post", dropping_one)
+    collection.add([{"id": "dropped", "title": "persimmon"}])
+    assert (len(dropped), collection.search("persimmon").total) == (1, 1)
+
+
 def test_a_rebuild_swaps_the_alias_and_no_search_or_write_notices(collection):
     with site_of(collection) as site:
         (before,) = site.collections()

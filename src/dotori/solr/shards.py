@@ -1,5 +1,6 @@
 """Read and write one generation, across its shards."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
 from typing import Any
@@ -18,6 +19,7 @@ Entry = dict[str, Any]
 
 ROWS_AT_ONCE = 20_000
 ENTRIES_PER_UPDATE = 1_000
+KEPT_UPDATES = 20
 
 incomplete_answers = ContextVar[list[str] | None]("incomplete_answers", default=None)
 """A caller that will flag its results sets a list here. For any other, a lost shard is an error."""
@@ -39,6 +41,7 @@ class Shards:
     def __init__(self, generations: Generations, name: str) -> None:
         self.name = name
         self._generations = generations
+        self._unseen: deque[tuple[str, bytes]] = deque(maxlen=KEPT_UPDATES)
 
     def select(self, parameters: Mapping[str, Any], patience: float = READ_PATIENCE) -> Reply:
         asked = {"q": EVERY, "rows": 0, **_ALWAYS, **parameters}
@@ -85,15 +88,19 @@ class Shards:
         for start in range(0, len(entries), ENTRIES_PER_UPDATE):
             body = orjson.dumps(entries[start : start + ENTRIES_PER_UPDATE])
             self._post("update", {"update.chain": chain}, body, WRITE_PATIENCE)
+            self._unseen.append((chain, body))
 
     def commit(self, after: int = 0, changed: int = 0) -> None:
         """Return when so many documents that changed after a sequence number can be found."""
-        # Solr reports no error when a commit misses a node that has only just died.
+        # Solr reports no error when an update or a commit misses a node that has only just died.
         for _ in attempts(WRITE_PATIENCE):
             self._post("update", {"commit": True}, b"[]", WRITE_PATIENCE)
             found = self.select({"q": f"sequence:{{{after} TO *]"}, WRITE_PATIENCE)
             if found["response"]["numFound"] >= changed:
+                self._unseen.clear()
                 return
+            for chain, body in self._unseen:
+                self._post("update", {"update.chain": chain}, body, WRITE_PATIENCE)
         raise Unavailable(f"{self.name} does not show what was written. Check Solr's nodes.")
 
     def _post(
