@@ -32,7 +32,8 @@ def encoded(features: Features, places: Sequence[int]) -> bytes:
     table = table_of(features, list(features), len(places))
     told = np.count_nonzero(table, axis=1) > 0
     names = [name for name, is_told in zip(features, told.tolist(), strict=True) if is_told]
-    return orjson.dumps([FORMAT, names, places]) + b"\n" + table[told].astype("<f4").tobytes()
+    numbers: bytes = table[told].astype("<f4").tobytes()
+    return orjson.dumps([FORMAT, names, places]) + b"\n" + numbers
 
 
 def decoded(blob: bytes) -> tuple[Features, list[int]] | None:

@@ -6,7 +6,6 @@ import threading
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
-from itertools import chain
 
 import orjson
 
@@ -91,7 +90,8 @@ class RequestLog:
 
     def last_asked(self, user: str, query: str) -> float | None:
         """When a user last asked for the first page of a query. This waits for no write."""
-        for shown in chain(reversed(list(self._waiting)), reversed(self._writing)):
+        unwritten: list[Shown] = [*reversed(list(self._waiting)), *reversed(self._writing)]
+        for shown in unwritten:
             if shown.user == user and shown.query == query and not shown.offset:
                 return shown.timestamp
         if not self.events.exists:
