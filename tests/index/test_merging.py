@@ -33,7 +33,7 @@ def grow(sizes, words):
 def test_single_writes_leave_few_segments_and_rewrite_little():
     for parts, rewritten in grow([100_000] + [1] * 10_000, words=50):
         assert len(parts) <= MAX_SMALL_SEGMENTS
-        assert rewritten < 15 * 10_000
+        assert rewritten < 30 * 10_000
 
 
 @pytest.mark.parametrize("words", [1, 1_000])

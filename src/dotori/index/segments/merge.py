@@ -16,8 +16,8 @@ from dotori.index.segments.live import LiveSegment
 from dotori.index.segments.segment import Segment
 from dotori.index.vocabulary.words import unpack_words
 
-MAX_SMALL_SEGMENTS = 7
-MERGE_RATIO = 4
+MAX_SMALL_SEGMENTS = 5
+MERGE_RATIO = 6
 MAX_DELETED_SHARE = 0.25
 
 
