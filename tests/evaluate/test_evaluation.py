@@ -11,7 +11,7 @@ from dotori.model.errors import InvalidRequest
 class Letters:
     """Finds each letter of the query, as a document. The strategy "backwards" reverses them."""
 
-    def search(self, query, *, limit, strategy, syntax):
+    def search(self, query, *, limit, strategy, syntax, log):
         ids = [letter for letter in query if self.get(letter)]
         ids = ids[::-1] if strategy == "backwards" else ids
         return SimpleNamespace(hits=[SimpleNamespace(id=id) for id in ids[:limit]])

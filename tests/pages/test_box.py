@@ -1,15 +1,17 @@
 import re
+from uuid import uuid4
 
 import pytest
 from playwright.sync_api import expect
 
 
 @pytest.fixture
-def embed(visit, site, server, request):
+def embed(visit, site, server):
     """A page of another site, with rude styles and a shortcut of its own, and the one tag."""
 
     def open_page(attributes, lang="en"):
-        name = f"{request.node.name}.html"
+        # A file that is rewritten within a second would count as not modified.
+        name = f"{uuid4()}.html"
         (site.folder / name).write_text(f"""<!doctype html><html lang="{lang}">
             <style>input, a {{ display: none !important }}</style>
             <body onkeydown="document.title = 'shortcut'"><h1>A site</h1>
