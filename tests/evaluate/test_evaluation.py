@@ -14,7 +14,7 @@ class Letters:
     def search(self, query, *, limit, strategy, syntax, log):
         ids = [letter for letter in query if self.get(letter)]
         ids = ids[::-1] if strategy == "backwards" else ids
-        return SimpleNamespace(hits=[SimpleNamespace(id=id) for id in ids[:limit]])
+        return SimpleNamespace(hits=[SimpleNamespace(id=id) for id in ids[:limit]], partial=False)
 
     def get(self, id):
         return {"id": id} if id in "abcd7" else None
