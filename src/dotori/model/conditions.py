@@ -1,6 +1,6 @@
 """Immutable trees that say which documents match: by their terms, or by their values."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -89,6 +89,12 @@ def _combined(kind: type[And | Or], parts: Iterable[Condition]) -> Condition:
         else:
             flat[part] = None
     return next(iter(flat)) if len(flat) == 1 else kind(tuple(flat))
+
+
+def spelled_out(ways: Collection[Condition]) -> set[tuple[str, str | None]] | None:
+    """Each term with its field, if the conditions are all plain terms."""
+    terms = [way for way in ways if isinstance(way, Terms)]
+    return {(t, way.field) for way in terms for t in way.terms} if len(terms) == len(ways) else None
 
 
 def fields_in(condition: Condition) -> set[str]:

@@ -4,7 +4,17 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from dotori.analysis import Kind, Word
-from dotori.model.conditions import EVERYTHING, NOTHING, Condition, Not, Or, Terms, all_of, any_of
+from dotori.model.conditions import (
+    EVERYTHING,
+    NOTHING,
+    Condition,
+    Not,
+    Or,
+    Terms,
+    all_of,
+    any_of,
+    spelled_out,
+)
 from dotori.model.strategies import Strategy
 from dotori.query.choices import Choice, Chooser
 from dotori.query.clauses import Clauses, Idfs
@@ -37,12 +47,7 @@ class Plan(NamedTuple):
         ways = self.condition.parts if isinstance(self.condition, Or) else (self.condition,)
         if self.clauses.weights.keys() == set(ways):
             return True
-        return _spelled_out(ways) == _spelled_out(self.clauses.weights)
-
-
-def _spelled_out(ways: Collection[Condition]) -> set[tuple[str, str | None]] | None:
-    terms = [way for way in ways if isinstance(way, Terms)]
-    return {(t, way.field) for way in terms for t in way.terms} if len(terms) == len(ways) else None
+        return spelled_out(ways) == spelled_out(self.clauses.weights)
 
 
 class Planner:

@@ -62,7 +62,7 @@ class _PastQueries:
             queries = sorted((_keys(query), -users, query) for query, users in found.items())
             self._latest = started + _REST_FACTOR * (time.monotonic() - started), queries
         start = _keys(typed)
-        rest = islice(queries, bisect_left(queries, (start,)), None)
+        rest = map(queries.__getitem__, range(bisect_left(queries, (start,)), len(queries)))
         matching = takewhile(lambda entry: entry[0].startswith(start), rest)
         return [query for _, _, query in sorted(matching, key=lambda entry: entry[1])]
 
@@ -124,6 +124,8 @@ class _Asker:
 
     def _titles_of(self, documents: Candidates, typed: str) -> Iterable[str]:
         columns = [self._snapshot.values(documents, field) for field in self._fields]
+        if len(columns) == 1:
+            return [str(value) for value in columns[0] if value is not None]
         return _fitting(zip(*columns, strict=True), typed)
 
     def _interpret(
@@ -163,10 +165,13 @@ def _fitting(translations: Iterator[tuple[object, ...]], typed: str) -> Iterator
 
 def _keys(text: str) -> str:
     """The keys that type a text. Whatever is on the screen on the way to it is a start of these."""
-    return _word_keys(text).replace(" ", "")
+    return "".join(_keys_by_word(text))
 
 
 def _word_keys(text: str) -> str:
     """The same, with a space before each word."""
-    keys = text.lower() if text.isascii() else to_keys(fold(text))
-    return " " + " ".join(keys.split())
+    return " " + " ".join(_keys_by_word(text))
+
+
+def _keys_by_word(text: str) -> list[str]:
+    return (text.lower() if text.isascii() else to_keys(fold(text))).split()

@@ -14,7 +14,7 @@ from dotori.index.matching.matcher import Matcher
 from dotori.index.matching.ranker import BoostsOf, Ranker
 from dotori.index.postings.closeness import count_close
 from dotori.index.postings.reader import rows_holding
-from dotori.model.conditions import And, Condition, Not, Or, Phrase, Terms
+from dotori.model.conditions import And, Condition, Not, Or, Phrase, Terms, spelled_out
 from dotori.model.documents import Scalar
 from dotori.model.explanation import Explanation
 from dotori.model.lazy import lazy
@@ -137,6 +137,8 @@ class IndexMatches:
         for part in condition.parts if isinstance(condition, And) else (condition,):
             if isinstance(part, Terms):
                 required.add(part)
+            elif isinstance(part, Or) and (pooled := self._clause_of(part.parts)):
+                required.add(pooled)
             elif isinstance(part, Phrase) and phrase is None:
                 required.update(terms for terms, _ in part.slots)
                 phrase = part
@@ -144,6 +146,12 @@ class IndexMatches:
                 return None
         are_scored = required and required <= self._retrieval.clauses.keys()
         return (required, phrase) if are_scored else None
+
+    def _clause_of(self, ways: Sequence[Condition]) -> Terms | None:
+        """The clause that pools just these terms, as that of a word and its completions does."""
+        terms = spelled_out(ways)
+        pooling = (clause for clause in self._ranker.clauses if len(clause.terms) > 1)
+        return next((clause for clause in pooling if spelled_out([clause]) == terms), None)
 
     def _is_broad(self, condition: Condition) -> bool:
         """Whether a condition asks for little more than any one of several frequent words."""

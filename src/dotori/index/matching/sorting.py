@@ -46,11 +46,18 @@ def in_order(
 def extreme_values(
     segments: Sequence[Segment], candidates: Candidates, field: str, greatest: bool
 ) -> list[Scalar | None]:
+    found = located(candidates)
+    columns = {place: segments[place].column(field) for place in {place for place, _ in found}}
+    # A memoryview gives single items several times as fast as an array does.
+    leading = {
+        place: (column.leading_codes(descending=greatest).data, column.values)
+        for place, column in columns.items()
+        if column
+    }
     values: list[Scalar | None] = []
-    for place, row in located(candidates):
-        column = segments[place].column(field)
-        code = column.leading_codes(descending=greatest)[row] if column else MISSING
-        values.append(column.values[code] if column and code != MISSING else None)
+    for place, row in found:
+        codes, by_code = leading.get(place, (None, []))
+        values.append(None if codes is None or codes[row] == MISSING else by_code[codes[row]])
     return values
 
 
