@@ -1,15 +1,12 @@
 """The compiled loops over a graph's links."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numba
 import numpy as np
-from llvmlite import ir
-from numba.core import cgutils
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from dotori.native import helper, kernel
+from dotori.native.bits import prefetch
 
 Floats = NDArray[np.float64]
 
@@ -56,7 +53,7 @@ def place(
     """Append each edge to its target's row."""
     for edge in range(len(sources)):
         if edge + 16 < len(sources):
-            _prefetch(links.sources, cursors[targets[edge + 16]])
+            prefetch(links.sources, cursors[targets[edge + 16]])
         slot = cursors[targets[edge]]
         cursors[targets[edge]] = slot + _ONE
         links.sources[slot] = sources[edge]
@@ -150,25 +147,6 @@ def _inflow(links: Links, shares: Floats, link: np.uint64, end: np.uint64) -> fl
 
 @helper
 def _share(links: Links, shares: Floats, link: np.uint64) -> float:
-    _prefetch(shares, links.sources[link + _AHEAD])
+    prefetch(shares, links.sources[link + _AHEAD])
     share: float = shares[links.sources[link]]
     return share
-
-
-def _type_prefetch(typing: Any, array: Any, index: Any) -> Any:
-    """Start to load `array[index]` into the cache, without waiting for it."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        data = context.make_array(array)(context, builder, arguments[0]).data
-        offset = context.cast(builder, arguments[1], index, numba.intp)
-        address = builder.bitcast(builder.gep(data, [offset]), cgutils.voidptr_t)
-        flag = ir.IntType(32)
-        shape = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
-        prefetch = builder.module.declare_intrinsic("llvm.prefetch", [address.type], shape)
-        for_reading, in_all_caches, as_data = flag(0), flag(3), flag(1)
-        builder.call(prefetch, [address, for_reading, in_all_caches, as_data])
-
-    return numba.void(array, index), generate
-
-
-_prefetch = intrinsic(_type_prefetch)
