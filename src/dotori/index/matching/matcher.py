@@ -105,11 +105,16 @@ class Matcher:
 
     def _any(self, parts: Sequence[Condition], within: Bits) -> Bits:
         """Plain terms go first and together. The other parts are asked only about what is left."""
-        plain = [part for part in parts if isinstance(part, Terms) and part.field is None]
-        terms = Terms(tuple(term for part in plain for term in part.terms))
-        left = within ^ self.passes(terms, within) if plain else within
+        plain: list[str] = []
+        others: list[Condition] = []
         for part in parts:
-            if not (isinstance(part, Terms) and part.field is None) and size_of(left):
+            if isinstance(part, Terms) and part.field is None:
+                plain += part.terms
+            else:
+                others.append(part)
+        left = within ^ self.passes(Terms(tuple(plain)), within) if plain else within
+        for part in others:
+            if size_of(left):
                 left = left ^ self.passes(part, left)
         return within ^ left
 
