@@ -96,6 +96,36 @@ def test_damage_to_a_store_is_named(original, tmp_path, name, old, new):
         list(collection), list(collection.events())
 
 
+@pytest.mark.parametrize(
+    "read",
+    [
+        list,
+        lambda collection: collection.get(7),
+        lambda collection: collection.search(filter="id = '7'").hits[0].document,
+        lambda collection: collection.update([{"id": 7, "price": 1}]),
+        lambda collection: collection.rebuild(),
+    ],
+)
+def test_a_changed_letter_is_named_and_can_be_mended(original, tmp_path, read):
+    folder = copy_with(original[0], tmp_path, "store.sqlite", b'{"id":"7",', b'{"id":"8",')
+    with dotori.open(folder) as collection:
+        with pytest.raises(dotori.DotoriError, match=r'store\.sqlite: The document "7".*backup'):
+            read(collection)
+        collection.delete([7])
+        collection.add([{"id": 7}])
+        read(collection)
+        assert collection.get(7)["id"] == "7"
+
+
+def test_a_changed_setting_is_named(tmp_path):
+    with dotori.open(tmp_path) as collection:
+        collection.configure({"synonyms": [["sofa", "couch"]]})
+    replace(tmp_path / "store.sqlite", b"couch", b"pouch")
+    damage = pytest.raises(dotori.DotoriError, match=r"settings.*backup")
+    with damage, dotori.open(tmp_path) as collection:
+        collection.search("sofa")
+
+
 def test_a_row_that_has_lost_a_value_is_named(original, tmp_path):
     folder = shutil.copytree(original[0], tmp_path / "copy")
     path, strict, lax = folder / "events.sqlite", b"type INTEGER NOT NULL", b"type INTEGER"

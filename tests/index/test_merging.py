@@ -3,9 +3,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from dotori.index.segments import merge
+from dotori.index.segments import policy
 from dotori.index.segments.draft import MAX_OCCURRENCES, MAX_ROWS
-from dotori.index.segments.merge import MAX_SMALL_SEGMENTS, choose_merge
+from dotori.index.segments.policy import MAX_SMALL_SEGMENTS, choose_merge
 
 
 class Part:
@@ -50,7 +50,7 @@ def test_a_segment_is_rewritten_once_a_quarter_of_it_is_deleted():
 
 
 def test_full_segments_are_left_alone_while_small_ones_merge(collection, monkeypatch):
-    monkeypatch.setattr(merge, "MAX_ROWS", 20)
+    monkeypatch.setattr(policy, "MAX_ROWS", 20)
     collection.add({"id": number, "text": "acorn"} for number in range(12))
     (full,) = (collection.folder / "index").glob("*.segment")
     for number in range(12, 13 + MAX_SMALL_SEGMENTS):

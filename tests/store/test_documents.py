@@ -1,4 +1,5 @@
 import sqlite3
+import time
 from contextlib import closing
 
 import pytest
@@ -85,3 +86,14 @@ def test_a_damaged_store_is_reported_and_left_as_it_is(tmp_path):
     with pytest.raises(StorageError, match="backup"):
         DocumentStore(tmp_path)
     assert (tmp_path / STORE_FILE).read_text() == "not a database" * 100
+
+
+def test_many_later_writes_drop_a_replaced_version_early(folder, monkeypatch):
+    monkeypatch.setattr(documents, "RETIRED_WRITES", 3)
+    with closing(DocumentStore(folder)) as store:
+        put(store, a=1)
+        put(store, a=2)
+        later = time.time() + 5
+        monkeypatch.setattr(time, "time", lambda: later)
+        kept = [put(store, b=number) and bool(store.versions([1])) for number in range(3)]
+    assert kept == [True, True, False]

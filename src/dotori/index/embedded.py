@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 from dotori.index.manifest import MANIFEST_FILE, Recipe
 from dotori.index.reader import IndexReader
 from dotori.index.segments.file import DamagedIndex
-from dotori.index.segments.merge import choose_merge
+from dotori.index.segments.policy import choose_merge
 from dotori.index.snapshot import IndexSnapshot
 from dotori.index.writer import IndexWriter
 from dotori.model.errors import StorageError

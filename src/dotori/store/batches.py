@@ -1,16 +1,23 @@
 """Move documents in bulk. Each database is fast in a way of its own."""
 
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import Any
 
 import orjson
 
-from dotori.model.documents import Encoded
+from dotori.model.documents import Document, Encoded
+from dotori.model.protocols import Changes
+from dotori.store.checksums import DamagedRow, checksum_of, is_intact
 from dotori.store.sql import Connection
 
 ROWS_PER_STATEMENT = 2_000
 
-_GIVEN = "unnest(?1::text[], ?2::bytea[]) WITH ORDINALITY AS given (id, body, place)"
+TOMBSTONE = b"null"
+"""What stands for a deleted document's body, as in its checksum."""
+
+_GIVEN = """unnest(?1::text[], ?2::bytea[], ?4::bigint[])
+    WITH ORDINALITY AS given (id, body, checksum, place)"""
 
 
 def latest_sequence(connection: Connection) -> int:
@@ -29,27 +36,59 @@ def write(connection: Connection, documents: Sequence[Encoded]) -> int:
     return written
 
 
+def checked(id: str | None, sequence: int, checksum: int, body: bytes | None) -> Document | None:
+    """The document of a row, or None for a tombstone."""
+    if not is_intact(body := body or TOMBSTONE, sequence, checksum):
+        named = f'The document "{id}"' if id else "A replaced document"
+        raise DamagedRow(named, "delete that document and add it again")
+    document: Document | None = orjson.loads(body)
+    return document
+
+
+def read_changes(connection: Connection, rows: str, *values: int) -> Changes:
+    size = f"coalesce(length(body), {len(TOMBSTONE)})"
+    columns = ["key", "sequence", "checksum", size, "body"]
+    *numbers, joined = _joined(connection, columns, rows, *values)
+    keys, sequences, checksums, sizes = map(orjson.loads, numbers)
+    starts = list(accumulate((size + 1 for size in sizes), initial=1))
+    bodies = [joined[start : start + size] for start, size in zip(starts, sizes, strict=False)]
+    if list(map(checksum_of, bodies, sequences)) != checksums:
+        # Only now are the ids read, to name the document.
+        named = f"SELECT id, sequence, checksum, body FROM ({rows}) AS batch"
+        for row in connection.execute(named, values):
+            checked(*row)
+        raise DamagedRow("A document")
+    return Changes(keys, sequences, orjson.loads(joined))
+
+
 def read(connection: Connection, columns: list[str], rows: str, *values: int) -> list[list[Any]]:
-    """Columns of numbers or of JSON. One array for each is several times as fast as row by row."""
+    return list(map(orjson.loads, _joined(connection, columns, rows, *values)))
+
+
+def _joined(connection: Connection, columns: list[str], rows: str, *values: int) -> list[bytes]:
+    """Each column as one JSON array, which is several times as fast as row by row."""
     joined = (f"CAST(group_concat(coalesce({column}, 'null')) AS BLOB)" for column in columns)
     if connection.is_postgres:
         as_bytes = (c if c == "body" else f"{c}::text::bytea" for c in columns)
         joined = (f"string_agg(coalesce({column}, 'null'), ',')" for column in as_bytes)
     query = f"SELECT {', '.join(joined)} FROM ({rows}) AS batch"
     found = connection.execute(query, values).fetchone()
-    return [orjson.loads(b"[%b]" % (items or b"")) for items in found]
+    return [b"[%b]" % (items or b"") for items in found]
 
 
 def _write_values(connection: Connection, rows: Sequence[Encoded]) -> int:
     """One statement carries them all, so SQLite works without the GIL."""
     first = latest_sequence(connection) + 1
-    values: list[object] = [None] * (3 * len(rows))
-    values[0::3], values[1::3] = zip(*rows, strict=True)
-    values[2::3] = range(first, first + len(rows))
+    ids, bodies = zip(*rows, strict=True)
+    sequences = range(first, first + len(rows))
+    values: list[object] = [None] * (4 * len(rows))
+    values[0::4], values[1::4], values[2::4] = ids, bodies, sequences
+    values[3::4] = map(checksum_of, bodies, sequences)
     return connection.execute(
-        f"""INSERT INTO documents (id, body, sequence)
-        VALUES {",".join(["(?,?,?)"] * len(rows))}
-        ON CONFLICT (id) DO UPDATE SET body = excluded.body, sequence = excluded.sequence
+        f"""INSERT INTO documents (id, body, sequence, checksum)
+        VALUES {",".join(["(?,?,?,?)"] * len(rows))}
+        ON CONFLICT (id) DO UPDATE
+        SET body = excluded.body, sequence = excluded.sequence, checksum = excluded.checksum
         WHERE body IS NOT excluded.body""",
         values,
     ).rowcount
@@ -58,20 +97,23 @@ def _write_values(connection: Connection, rows: Sequence[Encoded]) -> int:
 def _write_arrays(connection: Connection, rows: Sequence[Encoded]) -> int:
     """Keys index arrays, so they are given out here: PostgreSQL's own counters leave gaps."""
     ids, bodies = map(list, zip(*rows, strict=True))
+    latest = latest_sequence(connection)
+    checksums = list(map(checksum_of, bodies, range(latest + 1, latest + 1 + len(rows))))
     count: int = connection.execute(
         f"""WITH found AS MATERIALIZED (
             SELECT *, (SELECT key FROM documents WHERE documents.id = given.id) FROM {_GIVEN}
         ), replaced AS (
-            UPDATE documents SET body = found.body, sequence = ?3 + place FROM found
+            UPDATE documents
+            SET body = found.body, sequence = ?3 + place, checksum = found.checksum FROM found
             WHERE documents.key = found.key AND documents.body IS DISTINCT FROM found.body
             RETURNING 1
         ), added AS (
-            INSERT INTO documents (key, id, sequence, body)
+            INSERT INTO documents (key, id, sequence, checksum, body)
             SELECT (SELECT coalesce(max(key), 0) FROM documents)
-                + row_number() OVER (ORDER BY place), id, ?3 + place, body
+                + row_number() OVER (ORDER BY place), id, ?3 + place, checksum, body
             FROM found WHERE key IS NULL RETURNING 1
         ) SELECT (SELECT count(*) FROM replaced) + (SELECT count(*) FROM added)""",
-        [ids, bodies, latest_sequence(connection)],
+        [ids, bodies, latest, checksums],
     ).fetchone()[0]
     return count
 

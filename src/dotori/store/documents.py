@@ -2,9 +2,11 @@
 
 import time
 from bisect import bisect_right
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, starmap
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,8 @@ from dotori.model.documents import Document, Encoded
 from dotori.model.protocols import Changes
 from dotori.model.settings import Settings
 from dotori.store import batches
+from dotori.store.batches import checked
+from dotori.store.checksums import DamagedRow, checksum_of, is_intact
 from dotori.store.database import Database
 from dotori.store.sql import Connection, Either, among
 
@@ -21,6 +25,8 @@ STORE_FILE = "store.sqlite"
 
 RETIRED_SECONDS = 600
 """How long a replaced version stays readable for the searches that matched it."""
+RETIRED_WRITES = 10_000
+"""Or for this many of a process's writes, if sooner, so that churn cannot fill the disk."""
 
 BATCH_DOCUMENTS = 10_000
 BATCH_BYTES = 4 * 2**20
@@ -31,25 +37,30 @@ MIGRATIONS = [
             sqlite="CREATE TABLE identity AS SELECT lower(hex(randomblob(16))) AS value",
             postgres="CREATE TABLE identity AS SELECT md5(gen_random_uuid()::text) AS value",
         ),
-        "CREATE TABLE settings (version INTEGER PRIMARY KEY, body BLOB NOT NULL)",
+        """CREATE TABLE settings (
+            version INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, body BLOB NOT NULL
+        )""",
         # A row with no body is a tombstone: it keeps the key, and tells the index to delete.
         """CREATE TABLE documents (
             key INTEGER PRIMARY KEY, id LONGTEXT NOT NULL UNIQUE, sequence INTEGER NOT NULL,
-            body BLOB
+            checksum INTEGER NOT NULL, body BLOB
         )""",
         "CREATE INDEX documents_by_sequence ON documents (sequence)",
         """CREATE TABLE retired (
-            sequence INTEGER PRIMARY KEY, retired_at INTEGER NOT NULL, body BLOB NOT NULL
+            sequence INTEGER PRIMARY KEY, retired_at INTEGER NOT NULL,
+            checksum INTEGER NOT NULL, body BLOB NOT NULL
         )""",
         "CREATE INDEX retired_by_age ON retired (retired_at)",
         Either(
             sqlite="""CREATE TRIGGER retire AFTER UPDATE ON documents WHEN old.body IS NOT NULL
             BEGIN
-                INSERT INTO retired VALUES (old.sequence, strftime('%s', 'now'), old.body);
+                INSERT INTO retired
+                VALUES (old.sequence, strftime('%s', 'now'), old.checksum, old.body);
             END""",
             postgres="""DO $do$ BEGIN
                 CREATE FUNCTION retire() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-                    INSERT INTO retired VALUES (old.sequence, extract(epoch FROM now()), old.body);
+                    INSERT INTO retired
+                    VALUES (old.sequence, extract(epoch FROM now()), old.checksum, old.body);
                     RETURN NULL;
                 END $$;
                 CREATE TRIGGER retire AFTER UPDATE ON documents FOR EACH ROW
@@ -65,6 +76,7 @@ class DocumentStore:
 
     def __init__(self, folder: Path) -> None:
         self._database = Database(folder / STORE_FILE, MIGRATIONS)
+        self._write_times = deque([0], maxlen=RETIRED_WRITES)
         with self._database.reading() as connection:
             self.identity: str = connection.execute("SELECT value FROM identity").fetchone()[0]
 
@@ -73,21 +85,22 @@ class DocumentStore:
             return batches.latest_sequence(connection)
 
     def put(self, documents: Sequence[Encoded]) -> int:
-        with self._database.writing() as connection:
-            return _put(connection, documents)
+        with self._changing() as connection:
+            return batches.write(connection, documents)
 
     def revise(
         self, ids: Sequence[str], revise: Callable[[dict[str, Document]], Sequence[Encoded]]
     ) -> int:
-        with self._database.writing() as connection:
-            return _put(connection, revise(_get(connection, ids)))
+        with self._changing() as connection:
+            return batches.write(connection, revise(_get(connection, ids)))
 
     def delete(self, ids: Sequence[str]) -> int:
-        with self._database.writing() as connection:
-            _forget_retired(connection)
+        with self._changing() as connection:
+            numbered = enumerate(ids, start=batches.latest_sequence(connection) + 1)
             return connection.executemany(
-                "UPDATE documents SET sequence = ?, body = NULL WHERE id = ? AND body IS NOT NULL",
-                enumerate(ids, start=batches.latest_sequence(connection) + 1),
+                """UPDATE documents SET sequence = ?, checksum = ?, body = NULL
+                WHERE id = ? AND body IS NOT NULL""",
+                ((number, checksum_of(batches.TOMBSTONE, number), id) for number, id in numbered),
             ).rowcount
 
     def get(self, ids: Sequence[str]) -> dict[str, Document]:
@@ -100,27 +113,27 @@ class DocumentStore:
         return {id: keys[id] for id in ids if id in keys}
 
     def documents(self) -> Iterator[Document]:
-        everything = "SELECT body FROM documents WHERE body IS NOT NULL ORDER BY key"
+        everything = "SELECT id, sequence, checksum, body FROM documents ORDER BY key"
         with self._database.reading() as connection:
-            yield from (orjson.loads(body) for (body,) in connection.stream(everything))
+            yield from filter(None, starmap(checked, connection.stream(everything)))
 
     def versions(self, sequences: Sequence[int]) -> dict[int, Document]:
         with self._database.reading() as connection:
             rows = connection.execute(
-                """SELECT sequence, body FROM json_each(?1) JOIN documents ON sequence = value
-                WHERE body IS NOT NULL UNION ALL
-                SELECT sequence, body FROM json_each(?1) JOIN retired ON sequence = value""",
+                """SELECT documents.id, sequence, checksum, body
+                FROM json_each(?1) JOIN documents ON sequence = value UNION ALL
+                SELECT NULL, sequence, checksum, body
+                FROM json_each(?1) JOIN retired ON sequence = value""",
                 [orjson.dumps(sequences).decode()],
             )
-            return {sequence: orjson.loads(body) for sequence, body in rows}
+            return {row[1]: document for row in rows if (document := checked(*row))}
 
     def changes(self, after: int) -> Changes:
         batch = "SELECT * FROM documents WHERE sequence > ? ORDER BY sequence LIMIT ?"
         with self._database.reading() as connection:
             (sizes,) = batches.read(connection, ["length(body)"], batch, after, BATCH_DOCUMENTS)
             fitting = bisect_right(list(accumulate(size or 0 for size in sizes)), BATCH_BYTES)
-            columns = ["key", "sequence", "body"]
-            return Changes(*batches.read(connection, columns, batch, after, max(fitting, 1)))
+            return batches.read_changes(connection, batch, after, max(fitting, 1))
 
     def settings(self) -> Settings:
         with self._database.reading() as connection:
@@ -132,15 +145,27 @@ class DocumentStore:
             settings = current.changed(changes)
             if settings != current:
                 body = settings.model_dump_json(exclude_unset=True).encode()
-                connection.execute("INSERT INTO settings (body) VALUES (?)", [body])
+                insert = "INSERT INTO settings (checksum, body) VALUES (?, ?)"
+                connection.execute(insert, [checksum_of(body, 0), body])
             return settings
 
     def close(self) -> None:
         self._database.close()
 
+    @contextmanager
+    def _changing(self) -> Iterator[Connection]:
+        with self._database.writing() as connection:
+            self._write_times.append(now := int(time.time()))
+            expired = max(now - RETIRED_SECONDS, self._write_times[0])
+            connection.execute("DELETE FROM retired WHERE retired_at < ?", [expired])
+            yield connection
+
 
 def _settings(connection: Connection) -> Settings:
-    row = connection.execute("SELECT body FROM settings ORDER BY version DESC LIMIT 1").fetchone()
+    latest = "SELECT body, checksum FROM settings ORDER BY version DESC LIMIT 1"
+    row = connection.execute(latest).fetchone()
+    if row and not is_intact(row[0], 0, row[1]):
+        raise DamagedRow("The record of the settings")
     return _parsed_settings(row[0] if row else b"{}")
 
 
@@ -151,15 +176,9 @@ def _parsed_settings(body: bytes) -> Settings:
 
 
 def _get(connection: Connection, ids: Sequence[str]) -> dict[str, Document]:
-    lookup = "SELECT id, body FROM documents WHERE body IS NOT NULL AND id IN"
-    return {id: orjson.loads(body) for id, body in among(connection, lookup, ids)}
-
-
-def _put(connection: Connection, documents: Sequence[Encoded]) -> int:
-    _forget_retired(connection)
-    return batches.write(connection, documents)
-
-
-def _forget_retired(connection: Connection) -> None:
-    expired = int(time.time()) - RETIRED_SECONDS
-    connection.execute("DELETE FROM retired WHERE retired_at < ?", [expired])
+    lookup = "SELECT id, sequence, checksum, body FROM documents WHERE id IN"
+    found = {row[0]: doc for row in among(connection, lookup, ids) if (doc := checked(*row))}
+    # An id is read from the table's index, which no checksum covers.
+    if any(document["id"] != id for id, document in found.items()):
+        raise DamagedRow("The list of ids")
+    return found

@@ -10,6 +10,7 @@ import orjson
 from filelock import FileLock
 
 from dotori.model.errors import InvalidRequest, StorageError
+from dotori.store.checksums import DamagedRow
 from dotori.store.sql import BUSY_SECONDS, Migration
 
 _DAMAGED = "The file is damaged. Restore it from a backup."
@@ -51,6 +52,8 @@ class SqliteDatabase:
             yield connection
         except sqlite3.DatabaseError as error:
             raise _explained(self.path, error) from error
+        except DamagedRow as error:
+            raise StorageError(f"{self.path}: {error}") from None
         except (orjson.JSONDecodeError, UnicodeDecodeError) as error:
             # SQLite checks the structure of its pages, and not the values in them.
             raise StorageError(f"{self.path}: a value cannot be read. {_DAMAGED}") from error
