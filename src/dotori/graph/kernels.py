@@ -13,8 +13,9 @@ Floats = NDArray[np.float64]
 LOOKAHEAD = 128
 """How many links ahead a sweep asks for the memory that it will read."""
 
-# With unsigned indices, Numba leaves out its test for negative ones.
-_ONE, _TWO, _THREE, _FOUR, _AHEAD = map(np.uint64, (1, 2, 3, 4, LOOKAHEAD))
+# With unsigned indices, Numba leaves out its test for negative ones. A helper receives its integers
+# as signed, so each one here casts them back.
+_ONE, _TWO, _THREE, _FOUR, _NEAR, _AHEAD = map(np.uint64, (1, 2, 3, 4, 24, LOOKAHEAD))
 
 
 class Links(NamedTuple):
@@ -75,6 +76,9 @@ def merge_repeats(links: Links, blocks: NDArray[np.int64], latest: NDArray[np.ui
         for row in range(first, last):
             start, end = written, links.starts[row + 1]
             for link in range(read, end):
+                coming = links.sources[link + _NEAR]
+                prefetch(latest, coming)
+                prefetch(links.portions, coming)
                 source = links.sources[link]
                 weight = links.weights[link] if weighted else 1.0
                 if latest[source] <= start:
@@ -115,20 +119,21 @@ def sweep(
     size = more_jumping = 0.0
     for row in range(np.uint64(first), np.uint64(last)):
         inflow = _inflow(links, walk.shares, links.starts[row], links.starts[row + _ONE])
-        change = damping * inflow + jumping * walk.teleport[row * step] - walk.scores[row]
+        score, portion = walk.scores[row], links.portions[row]
+        change = damping * inflow + (jumping * walk.teleport[row * step] - score)
         if eager:
             change *= 1 / (1 - damping * links.loops[row])
-            walk.shares[rows + row] = (walk.scores[row] + change) * links.portions[row]
+            walk.shares[rows + row] = (score + change) * portion
             changes[row] = change
-        walk.scores[row] += change
+        walk.scores[row] = score + change
         size += abs(change)
-        more_jumping += change * (1 - damping * (links.portions[row] > 0))
+        more_jumping += change * (1 - damping * (portion > 0))
     return size, more_jumping
 
 
 @helper
-def _inflow(links: Links, shares: Floats, link: np.uint64, end: np.uint64) -> float:
-    total = 0.0
+def _inflow(links: Links, shares: Floats, start: np.uint64, stop: np.uint64) -> float:
+    link, end, total = np.uint64(start), np.uint64(stop), 0.0
     if len(links.weights):
         while link < end:
             total += _share(links, shares, link) * links.weights[link]
@@ -147,6 +152,6 @@ def _inflow(links: Links, shares: Floats, link: np.uint64, end: np.uint64) -> fl
 
 @helper
 def _share(links: Links, shares: Floats, link: np.uint64) -> float:
-    prefetch(shares, links.sources[link + _AHEAD])
-    share: float = shares[links.sources[link]]
+    prefetch(shares, links.sources[np.uint64(link) + _AHEAD])
+    share: float = shares[links.sources[np.uint64(link)]]
     return share

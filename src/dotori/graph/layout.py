@@ -1,5 +1,7 @@
 """Arranges a graph's links in the order in which they are quickest to sweep."""
 
+from itertools import pairwise
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -18,14 +20,16 @@ BLOCK_WORK = 500_000
 """About how many links one thread sweeps at a time."""
 ROW_WORK = 4
 """A row's own cost, in links."""
+WAVE = 8
+"""At most this many blocks are swept at once."""
 
 
 class Layout(NamedTuple):
     links: Links
     rows: NDArray[np.uint32]
     """The row of each node."""
-    blocks: NDArray[np.int64]
-    """Where each block of rows starts, and where the last one ends."""
+    waves: list[list[slice]]
+    """The blocks of rows that are swept at once. Each sees the new scores of earlier waves."""
 
 
 def arrange(edges: Numbering, weights: Floats | None) -> Layout:
@@ -54,7 +58,7 @@ def arrange(edges: Numbering, weights: Floats | None) -> Layout:
     leaving[leaving < np.finfo(float).tiny] = np.inf
     np.reciprocal(leaving, out=links.portions)
     np.minimum(links.loops * links.portions, 1, out=links.loops)
-    return Layout(links, row_of_code[edges.codes], blocks)
+    return Layout(links, row_of_code[edges.codes], _plan_waves(blocks))
 
 
 def _plan_rows(edges: Numbering) -> tuple[NDArray[np.uint32], NDArray[np.uint64]]:
@@ -78,8 +82,20 @@ def _plan_blocks(starts: NDArray[np.uint64]) -> NDArray[np.int64]:
     """Blocks of equal work. They depend on the graph alone, so scores do not vary with threads."""
     work = starts.view(np.int64) + np.arange(0, ROW_WORK * len(starts), ROW_WORK)
     count = max(1, int(work[-1]) // BLOCK_WORK)
-    # An even number keeps two threads equally busy.
-    count += count > 1 and count % 2
+    if count > 1:
+        # An even number in each wave keeps two threads equally busy.
+        count += -count % (2 * _wave_count(count))
     cuts = np.searchsorted(work, np.linspace(0, work[-1], count + 1)[:-1].astype(np.int64))
     # A cut through a window would part the pages of every site in it.
     return np.unique(np.append(cuts // WINDOW * WINDOW, len(starts) - 1))
+
+
+def _plan_waves(bounds: NDArray[np.int64]) -> list[list[slice]]:
+    """Neighbours go in different waves, or a site that lies in both would settle half as fast."""
+    blocks = [slice(*ends) for ends in pairwise(bounds.tolist())]
+    count = min(_wave_count(len(blocks)), len(blocks))
+    return [blocks[first::count] for first in range(count)]
+
+
+def _wave_count(blocks: int) -> int:
+    return max(2, ceil(blocks / WAVE))

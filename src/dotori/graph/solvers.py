@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import islice, pairwise
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -14,8 +14,6 @@ from dotori.graph.layout import Layout
 from dotori.graph.request import PageRankRequest
 from dotori.model.errors import NotConverged
 
-WAVE = 8
-"""How many blocks are swept at once. A wave sees the new scores of the waves before it."""
 CYCLE = 8
 """How many sweeps lead to one extrapolation."""
 
@@ -29,7 +27,7 @@ class PageRank(NamedTuple):
 
 def solve(layout: Layout, teleport: Floats, scores: Floats, request: PageRankRequest) -> PageRank:
     """Improve `scores` in place. They and `teleport` are as `Walk` holds them."""
-    with closing(Crew(min(request.threads or cores(), WAVE, len(layout.blocks) - 1))) as crew:
+    with closing(Crew(min(request.threads or cores(), len(layout.waves[0])))) as crew:
         surfer = _Surfer(layout, teleport, scores, request.damping, crew)
         if request.iterations is not None:
             residuals = list(islice(_power_iteration(surfer), request.iterations))
@@ -49,7 +47,7 @@ class _Surfer:
         self, layout: Layout, teleport: Floats, scores: Floats, damping: float, crew: Crew
     ) -> None:
         self.links, self.scores, self.damping, self.crew = layout.links, scores, damping, crew
-        self.blocks = [slice(*ends) for ends in pairwise(layout.blocks.tolist())]
+        self.waves = layout.waves
         self.walk = Walk(scores, np.empty(2 * len(scores)), teleport)
         self.published, self.newest = self.walk.shares.reshape(2, -1)
         self.dangling = np.flatnonzero(self.links.portions == 0)
@@ -71,11 +69,10 @@ class _Surfer:
             return sweep(self.links, self.walk, rows.start, rows.stop, *surfing, changes)
 
         outcomes = []
-        for start in range(0, len(self.blocks), WAVE):
-            wave = self.blocks[start : start + WAVE]
+        for wave in self.waves:
             outcomes += self.crew.map(sweep_block, wave)
-            rows = slice(wave[0].start, wave[-1].stop)
-            self.published[rows] = self.newest[rows]
+            for rows in wave:
+                self.published[rows] = self.newest[rows]
         size, more_jumping = map(sum, zip(*outcomes, strict=True))
         self.jumping += more_jumping
         return float(size / self.total)
@@ -87,7 +84,7 @@ class _Surfer:
             extrapolate(self.scores[rows], history[:, rows])
             np.abs(self.scores[rows], out=self.scores[rows])
 
-        self.crew.map(leap_block, self.blocks)
+        self.crew.map(leap_block, list(chain(*self.waves)))
 
 
 def _power_iteration(surfer: _Surfer) -> Iterator[float]:
