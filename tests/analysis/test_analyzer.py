@@ -1,4 +1,6 @@
 import unicodedata
+from collections import Counter
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -6,6 +8,7 @@ from hypothesis import strategies as st
 
 from dotori.analysis import Kind, analyzer_for
 from dotori.analysis.batch import BatchAnalyzer
+from dotori.analysis.strings import unpack_strings
 
 ANALYZER = analyzer_for("english", ())
 
@@ -100,7 +103,7 @@ def test_every_token_has_a_term_and_lies_within_its_word(text):
 
 def check_batch(batch, texts):
     tokens = batch.analyze(texts)
-    names = list(batch.terms)
+    names = unpack_strings(batch.terms.strings())
     analysed = [ANALYZER.words(text) for text in texts]
     expected = [
         [(token.term, word.position + token.position) for word in words for token in word.tokens]
@@ -118,6 +121,18 @@ def test_batches_give_the_tokens_of_the_plain_analyser(batches):
     batch = BatchAnalyzer(ANALYZER)
     for texts in batches:
         check_batch(batch, texts)
+
+
+def test_compiled_rules_give_ascii_the_tokens_and_real_words_of_the_plain_analyser():
+    random = Random(0)
+    scraps = [*"aesSBC0123-_.,'&+#(=", "++", "__", "'s", ",000", "ing", "XML", "Http", "12"]
+    texts = ["".join(random.choices(scraps, k=random.randint(1, 9))) for _ in range(20_000)]
+    batch = BatchAnalyzer(ANALYZER)
+    check_batch(batch, texts)
+    words, _, counts = batch.tally()
+    tokens = (token for text in texts for word in ANALYZER.words(text) for token in word.tokens)
+    real = Counter(t.spelling for t in tokens if t.kind is not Kind.JOINED and t.spelling.isalpha())
+    assert +Counter(dict(zip(unpack_strings(words), counts, strict=True))) == real
 
 
 def test_a_batch_keeps_its_chunks_while_its_table_grows():

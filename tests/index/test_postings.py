@@ -10,7 +10,14 @@ import numpy as np
 import pytest
 
 import dotori
-from dotori.index.postings.prefixed import pack_prefixed, prefixed_at, prefixed_between
+from dotori.analysis.strings import pack_strings, unpack_strings
+from dotori.index.postings.prefixed import (
+    pack_prefixed,
+    prefixed_at,
+    prefixed_between,
+    unpack_prefixed,
+)
+from dotori.index.postings.sorting import in_order
 
 DOCUMENTS = 40_000
 WORDS = [f"{first}{second}x" for first in "bdfgkmprtz" for second in "aiouklmnp"]
@@ -90,9 +97,22 @@ def test_prefixed_strings_read_back_and_are_found_in_order(count):
         )
 
     strings = sorted({string() for _ in range(count)})
-    packed, order = pack_prefixed(strings), random.sample(range(len(strings)), len(strings))
+    packed = pack_prefixed(pack_strings(strings))
+    order = random.sample(range(len(strings)), len(strings))
+    assert unpack_strings(unpack_prefixed(packed)) == strings
     assert prefixed_at(packed, np.array(order, np.int64)) == [strings[index] for index in order]
     for sought in (string() for _ in range(200)):
         first = bisect_left(strings, sought)
         starting = sum(each.startswith(sought) for each in strings)
         assert prefixed_between(packed, sought, sought) == (first, first + starting)
+
+
+@pytest.mark.parametrize("count", [0, 1, 2, 3_000])
+def test_packed_strings_sort_as_python_sorts_them(count):
+    random = Random(count)
+    scraps = ["a", "b", "가", "🌱", "abababa", "a" * 20]
+    strings = ["".join(random.choices(scraps, k=random.randint(0, 4))) for _ in range(count)]
+    some = random.sample(range(count), count - count // 3)
+    ordered, indexes = in_order(pack_strings(strings), np.array(some, np.int64))
+    assert indexes.tolist() == sorted(some, key=lambda index: (strings[index], index))
+    assert unpack_strings(ordered) == sorted(strings[index] for index in some)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dotori.analysis import hangul
-from dotori.index.postings.strings import pack_strings, strings_at
+from dotori.analysis.strings import pack_strings, strings_at
 from dotori.index.vocabulary.automaton import within_edits
 
 words = st.text("abcяㄱ𐐨", min_size=1, max_size=6)

@@ -3,8 +3,8 @@ import subprocess
 import sys
 
 ANALYSE = """
-from dotori.analysis.chunks import ChunkTable
-print(ChunkTable().number(["oak elm oak"])[1])
+from dotori.analysis.chunks import chunks_of
+print(chunks_of(["oak elm"]).starts.tolist())
 """
 
 
@@ -15,6 +15,6 @@ def test_compiling_is_announced_and_happens_once(tmp_path):
         return subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
 
     first, second = run(), run()
-    assert first.stdout == second.stdout == "['oak', 'elm']\n"
+    assert first.stdout == second.stdout == "[0, 4, 7]\n"
     assert (first.stderr.count("Compiling"), second.stderr) == (1, "")
     assert any(tmp_path.rglob("*.nbc"))

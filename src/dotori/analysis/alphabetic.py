@@ -24,7 +24,7 @@ _POSSESSIVE = regex.compile(r"['’][sS]$")
 _HUMPS = regex.compile(r"\p{Lu}{2,}(?!\p{Ll})|\p{Lu}?\p{Ll}{2,}")
 
 # Joining 3-4 would make it match 34. Dates and telephone numbers are longer.
-_SHORTEST_JOINED_NUMBER = 6
+SHORTEST_JOINED_NUMBER = 6
 
 
 class AlphabeticAnalyzer:
@@ -40,10 +40,11 @@ class AlphabeticAnalyzer:
             return self._stemmer.stemWord(folded) or folded
 
     def stems(self, folded: list[str]) -> list[str]:
-        """For many words that are all letters."""
+        if self._stemmer is None:
+            return folded
         with self._lock:
-            stems = self._stemmer.stemWords(folded) if self._stemmer else folded
-        return [stem or word for stem, word in zip(stems, folded, strict=True)]
+            pairs = zip(self._stemmer.stemWords(folded), folded, strict=True)
+        return [stem if stem and word.isalpha() else word for stem, word in pairs]
 
     def is_stop_word(self, folded: str) -> bool:
         return folded in self._stop_words
@@ -58,7 +59,7 @@ class AlphabeticAnalyzer:
             tokens.append(self._token(spelling, Kind.WORD, position, *part.span()))
             tokens += self._pieces(part[0], position, part.start())
         joined = "".join(spellings)
-        if len(spellings) > 1 and (len(joined) >= _SHORTEST_JOINED_NUMBER or not joined.isdigit()):
+        if len(spellings) > 1 and (len(joined) >= SHORTEST_JOINED_NUMBER or not joined.isdigit()):
             tokens.append(self._token(joined, Kind.JOINED, 0, 0, len(bare)))
         stop = len(spellings) == 1 and self.is_stop_word(joined)
         return Word(fold(bare), 0, 0, len(code), tuple(tokens), len(spellings), stop)

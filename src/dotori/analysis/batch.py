@@ -1,23 +1,26 @@
-"""Analyse many texts at once, into arrays. Python sees each distinct chunk only once."""
+"""Analyse many texts at once, into arrays.
+
+Each distinct chunk is analysed once, and each distinct word stemmed once. Python sees only the
+chunks that are not ASCII.
+"""
 
 from array import array
 from collections.abc import Sequence
-from itertools import compress, count, filterfalse, repeat
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from dotori.analysis.analyzer import Analyzer
-from dotori.analysis.chunks import END_OF_TEXT, ChunkTable
+from dotori.analysis.ascii import CHUNK, Spelled, spell
+from dotori.analysis.chunks import END_OF_TEXT, chunks_of
 from dotori.analysis.hangul import to_jamo
-from dotori.analysis.plain import ORDINARY_WORD
+from dotori.analysis.numbering import Numbering, Numbers
 from dotori.analysis.skimming import Skimmer
+from dotori.analysis.strings import Strings, pack_strings, strings_at, unpack_strings
 from dotori.native import kernel
 
-# The columns of the table of chunks, and of the table of their tokens.
-_FIRST_TOKEN, _TOKEN_COUNT, _WIDTH, _LENGTH = range(4)
-_TERM, _POSITION = range(2)
+_TOKEN = np.dtype([("term", "u4"), ("position", "u4")])
 
 
 class Tokens(NamedTuple):
@@ -34,95 +37,93 @@ class Tokens(NamedTuple):
 
 
 class Tally(NamedTuple):
-    """The real words behind the terms, with Hangul spelled out in jamo."""
+    """The spellings behind the terms, with Hangul spelled out in jamo."""
 
-    words: list[str]
+    words: Strings
     terms: NDArray[np.uint32]
-    """For each word, the number of a term that is there whenever the word is."""
+    """For each, the number of a term that is there whenever it is."""
     counts: NDArray[np.int64]
+    """For each, how often it stands as a real word. That is never, for a code or a number."""
 
 
 class BatchAnalyzer:
-    """Gives the same tokens as its `Analyzer`, with terms numbered in order of appearance."""
+    """Gives the same tokens as its `Analyzer`, with the terms as numbers."""
 
     def __init__(self, analyzer: Analyzer) -> None:
-        self.terms: dict[str, int] = {}
+        self.terms = Numbering()
         self._analyzer = analyzer
-        self._table = ChunkTable()
-        self._chunks = array("I")
-        self._tokens = array("I")
+        self._chunks = Numbering()
+        self._chunk_facts = bytearray()
         self._chunk_counts = np.zeros(0, np.int64)
-        self._words: dict[str, int] = {}
+        self._tokens = array("I")
+        """Pairs of a term's number and a position in a chunk."""
+        self._words = Numbering()
         self._word_terms = array("I")
         self._mentions = array("I")
-        """Pairs of a chunk's number and the number of a word in it."""
+        """Pairs of a chunk's number and the number of a real word in it."""
+
+    @property
+    def remembered(self) -> int:
+        """The size of its largest table."""
+        return max(len(self._chunks), len(self._words), len(self.terms))
 
     def analyze(self, texts: Sequence[str]) -> Tokens:
-        numbers, unseen = self._table.number(texts)
-        if unseen:
-            self._learn(unseen)
-        chunks = np.frombuffer(self._chunks, np.uint32).reshape(-1, 4)
-        known = np.frombuffer(self._tokens, np.uint32).reshape(-1, 2)
+        known = len(self._chunks)
+        numbers = self._chunks.number_spans(chunks_of(texts))
+        if len(self._chunks) > known:
+            self._learn(known)
+        chunks = np.frombuffer(self._chunk_facts, CHUNK)
         total = _count_tokens(numbers, chunks, self._chunk_counts)
         per_token = [np.empty(total, np.uint32) for _ in range(2)]
         per_text = [np.empty(len(texts), np.int64) for _ in range(3)]
         tokens = Tokens._make([*per_token, *per_text])
-        _expand(numbers, chunks, known, tokens)
+        _expand(numbers, chunks, np.frombuffer(self._tokens, _TOKEN), tokens)
         return tokens
 
     def tally(self) -> Tally:
         chunks, words = np.frombuffer(self._mentions, np.uint32).reshape(-1, 2).T
         counts = np.bincount(words, self._chunk_counts[chunks], len(self._words))
-        spelled = [word if word.isascii() else to_jamo(word) for word in self._words]
-        return Tally(spelled, np.array(self._word_terms), counts.astype(np.int64))
+        return Tally(self._words.strings(), np.array(self._word_terms), counts.astype(np.int64))
 
-    def _learn(self, chunks: list[str]) -> None:
-        """Most chunks are one ordinary word. Those are learnt together, with no loop in Python."""
-        known = len(self._chunk_counts)
-        self._chunk_counts = np.concatenate([self._chunk_counts, np.zeros(len(chunks), np.int64)])
-        facts = np.ones((len(chunks), 4), np.uint32)
-        is_word = np.array(list(map(bool, map(ORDINARY_WORD.fullmatch, chunks))), np.bool_)
-        words = self._word_numbers(" ".join(compress(chunks, is_word.tolist())).lower().split())
+    def _learn(self, first: int) -> None:
+        """List the tokens and the real words of the chunks from a number on."""
+        chunks = self._chunks.strings(first)
+        numbers = np.arange(first, len(self._chunks))
+        facts = self._add_spelled(numbers, spell(chunks))
+        if len(others := np.flatnonzero(facts["tokens"] == 0)):
+            facts[others] = self._add_skimmed(numbers[others], strings_at(chunks, others))
+        self._chunk_facts += facts.tobytes()
+        self._chunk_counts = np.concatenate([self._chunk_counts, np.zeros(len(facts), np.int64)])
+
+    def _add_spelled(self, numbers: NDArray[np.intp], spelled: Spelled) -> NDArray[np.void]:
+        facts, spellings, positions, is_real = spelled
+        known = len(self._words)
+        words = self._words.number_spans(spellings)
+        stems = self._analyzer.stems(unpack_strings(self._words.strings(known)))
+        self._word_terms.frombytes(self.terms.number(pack_strings(stems)).tobytes())
+        facts["first_token"] += len(self._tokens) // 2
         terms = np.frombuffer(self._word_terms, np.uint32)[words]
-        facts[is_word, _FIRST_TOKEN] = len(self._tokens) // 2 + np.arange(len(words))
-        self._tokens.frombytes(_in_pairs(terms, np.zeros(len(words))))
-        self._mentions.frombytes(_in_pairs(known + np.flatnonzero(is_word), words))
-        if len(others := np.flatnonzero(~is_word)):
-            facts[others] = self._skimmed(
-                known + others, [chunks[place] for place in others.tolist()]
-            )
-        self._chunks.frombytes(facts.tobytes())
+        self._tokens.frombytes(_in_pairs(terms, positions))
+        mentioning = np.repeat(numbers, facts["tokens"])
+        self._mentions.frombytes(_in_pairs(mentioning[is_real], words[is_real]))
+        return facts
 
-    def _word_numbers(self, spellings: list[str]) -> NDArray[np.intp]:
-        new = list(filterfalse(self._words.__contains__, dict.fromkeys(spellings)))
-        self._add_words(new, self._analyzer.stems(new))
-        return np.fromiter(map(self._words.__getitem__, spellings), np.intp, len(spellings))
-
-    def _skimmed(self, numbers: NDArray[np.intp], chunks: list[str]) -> NDArray[np.int64]:
-        """Add the chunks' tokens and words, and return their rows of the table of chunks."""
+    def _add_skimmed(self, numbers: NDArray[np.intp], chunks: list[str]) -> NDArray[np.void]:
         found = Skimmer(self._analyzer)
         token_ends, widths, lengths, word_ends = np.array(list(map(found.skim, chunks))).T
         counts = np.diff(token_ends, prepend=0)
         firsts = len(self._tokens) // 2 + token_ends - counts
-        self._tokens.frombytes(_in_pairs(self._term_numbers(found.terms), found.positions))
+        terms = self.terms.number(pack_strings(found.terms))
+        self._tokens.frombytes(_in_pairs(terms, found.positions))
 
-        term_of = dict(zip(found.words, found.word_terms, strict=True))
-        new = list(filterfalse(self._words.__contains__, term_of))
-        self._add_words(new, list(map(term_of.__getitem__, new)))
+        known = len(self._words)
+        words = self._words.number(pack_strings(to_jamo(" ".join(found.words)).split()))
+        word_terms, is_new = np.empty(len(self._words) - known, np.uint32), words >= known
+        word_terms[words[is_new] - known] = terms[found.word_tokens][is_new]
+        self._word_terms.frombytes(word_terms.tobytes())
         mentioning = np.repeat(numbers, np.diff(word_ends, prepend=0))
-        self._mentions.frombytes(
-            _in_pairs(mentioning, list(map(self._words.__getitem__, found.words)))
-        )
-        return np.column_stack([firsts, counts, widths, lengths])
-
-    def _add_words(self, new: list[str], terms: list[str]) -> None:
-        self._words.update(zip(new, count(len(self._words))))
-        self._word_terms.extend(self._term_numbers(terms))
-
-    def _term_numbers(self, terms: list[str]) -> list[int]:
-        number = self.terms.setdefault
-        # `map` is lazy, so each term is offered the size that the table has when its turn comes.
-        return list(map(number, terms, map(len, repeat(self.terms))))
+        self._mentions.frombytes(_in_pairs(mentioning, words))
+        return np.rec.fromarrays([firsts, counts, widths, lengths], CHUNK)
 
 
 def _in_pairs(firsts: ArrayLike, seconds: ArrayLike) -> bytes:
@@ -131,20 +132,21 @@ def _in_pairs(firsts: ArrayLike, seconds: ArrayLike) -> bytes:
 
 @kernel
 def _count_tokens(
-    numbers: NDArray[np.int32], chunks: NDArray[np.uint32], chunk_counts: NDArray[np.int64]
+    numbers: Numbers, chunks: NDArray[np.void], chunk_counts: NDArray[np.int64]
 ) -> int:
     total = 0
     for number in numbers:
         if number != END_OF_TEXT:
-            total += chunks[number, _TOKEN_COUNT]
+            total += chunks[number]["tokens"]
             chunk_counts[number] += 1
     return total
 
 
 @kernel
 def _expand(
-    numbers: NDArray[np.int32], chunks: NDArray[np.uint32], known: NDArray[np.uint32], out: Tokens
+    numbers: Numbers, chunks: NDArray[np.void], known: NDArray[np.void], out: Tokens
 ) -> None:
+    token: Any
     text = written = first_of_text = position = length = 0
     for number in numbers:
         if number == END_OF_TEXT:
@@ -153,10 +155,10 @@ def _expand(
             out.lengths[text] = length
             text, first_of_text, position, length = text + 1, written, 0, 0
             continue
-        first = chunks[number, _FIRST_TOKEN]
-        for token in range(first, first + chunks[number, _TOKEN_COUNT]):
-            out.terms[written] = known[token, _TERM]
-            out.positions[written] = position + known[token, _POSITION]
+        chunk: Any = chunks[number]
+        for index in range(chunk.first_token, chunk.first_token + chunk.tokens):
+            token = known[index]
+            out.terms[written], out.positions[written] = token.term, position + token.position
             written += 1
-        position += chunks[number, _WIDTH]
-        length += chunks[number, _LENGTH]
+        position += chunk.width
+        length += chunk.length

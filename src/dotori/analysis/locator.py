@@ -10,7 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dotori.analysis.analyzer import Analyzer
-from dotori.analysis.chunks import END_OF_TEXT, ChunkTable, Text, encoded, next_chunk
+from dotori.analysis.chunks import END_OF_TEXT, chunks_of
+from dotori.analysis.numbering import Numbering, Spans
+from dotori.analysis.strings import unpack_strings
 from dotori.native import helper, kernel
 
 MAX_REMEMBERED = 48 * 2**20
@@ -65,7 +67,7 @@ locator_for = lru_cache(maxsize=8)(Locator)
 class _Memory:
     def __init__(self, analyzer: Analyzer) -> None:
         self._analyzer = analyzer
-        self._table = ChunkTable()
+        self._table = Numbering()
         self._tokens = array("q")
         self._chunks = array("q", [0, 0])
         self._characters = 0
@@ -75,15 +77,16 @@ class _Memory:
         return 8 * (len(self._tokens) + len(self._chunks)) + self._characters
 
     def places(self, texts: Sequence[str], sought: Sought) -> NDArray[np.void]:
-        text = encoded(texts)
-        numbers, new = self._table.number_encoded(text, len(texts))
-        for chunk in new:
-            self._learn(chunk)
+        spans, learnt = chunks_of(texts), len(self._table)
+        numbers = self._table.number_spans(spans)
+        if len(self._table) > learnt:
+            for chunk in unpack_strings(self._table.strings(learnt)):
+                self._learn(chunk)
         known = np.frombuffer(self._chunks, _CHUNK), np.frombuffer(self._tokens, _TOKEN)
         size = len(numbers)
         while True:
             places = np.empty(size, PLACE)
-            if (size := _locate(text, numbers, *known, *sought, places)) <= len(places):
+            if (size := _locate(spans, numbers, *known, *sought, places)) <= len(places):
                 return places[:size]
 
     def _learn(self, chunk: str) -> None:
@@ -103,7 +106,7 @@ class _Memory:
 
 @kernel
 def _locate(
-    text: Text,
+    spans: Spans,
     numbers: NDArray[np.int32],
     chunks: NDArray[np.void],
     tokens: NDArray[np.void],
@@ -113,20 +116,19 @@ def _locate(
 ) -> int:
     """Counts on past the end of `places`, so that the caller learns how much room it needs."""
     token: Any
-    found = read = counted = text_number = position = character = sieve = 0
+    found = counted = text_number = position = character = sieve = 0
     for each in hashes:
         sieve |= 1 << (each & 63)
-    for number in numbers:
-        start, read = next_chunk(text, read)
+    for number, start in zip(numbers, spans.starts):  # noqa: B905 (Numba has no `strict`)
         if number == END_OF_TEXT:
-            text_number, counted, position, character = text_number + 1, read, 0, 0
+            text_number, counted, position, character = text_number + 1, start + 1, 0, 0
             continue
         before: Any = chunks[number]
         chunk: Any = chunks[number + 1]
         for token in tokens[before.end_of_tokens : chunk.end_of_tokens]:
             if not sieve >> (token.hash & 63) & 1:
                 continue
-            for byte in text[counted:start]:
+            for byte in spans.text[counted:start]:
                 character += byte & 0xC0 != 0x80  # Those bytes only continue a character.
             counted, index = start, _first_from(hashes, token.hash)
             while index < len(hashes) and hashes[index] == token.hash:

@@ -9,6 +9,7 @@ import numpy as np
 from dotori.analysis import Analyzer, Kind, Word
 from dotori.analysis.batch import Tally
 from dotori.analysis.hangul import is_hangul, morpheme_spans, to_jamo
+from dotori.analysis.strings import pack_strings
 from dotori.index.vocabulary.lookup import WordLookup
 from dotori.index.vocabulary.words import pack_words
 from dotori.model.retrieval import Vocabulary
@@ -42,7 +43,8 @@ class Thesaurus:
     def vocabulary(self) -> Vocabulary:
         """The words that have synonyms. One may be misspelt though no document holds it."""
         size = len(self._words)
-        tally = Tally(list(self._words), np.zeros(size, np.uint32), np.ones(size, np.int64))
+        words = pack_strings(list(self._words))
+        tally = Tally(words, np.zeros(size, np.uint32), np.ones(size, np.int64))
         return WordLookup([pack_words(tally)])
 
     def at(self, words: Sequence[Word], first: int) -> tuple[int, list[str]]:

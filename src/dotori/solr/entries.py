@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import pairwise
 from unicodedata import normalize
 
 import numpy as np
@@ -10,6 +10,7 @@ from xxhash import xxh3_64_intdigest
 
 from dotori.analysis import Analyzer
 from dotori.analysis.batch import BatchAnalyzer
+from dotori.analysis.strings import unpack_strings
 from dotori.index.segments.builder import searched_ids
 from dotori.model.documents import LINKS, Document, Scalar, flatten
 from dotori.model.protocols import Changes
@@ -73,7 +74,8 @@ class EntryMaker:
     def _analysed(self, texts: Sequence[str]) -> Iterator[tuple[str, int]]:
         """Each text's terms, written out by position, and its number of words."""
         found = self.analyzer.analyze(texts)
-        self._tokens += map(term_token, islice(self.analyzer.terms, len(self._tokens), None))
+        new = self.analyzer.terms.strings(len(self._tokens))
+        self._tokens += map(term_token, unpack_strings(new))
         owners = np.repeat(np.arange(len(texts)), found.counts)
         order = np.lexsort((found.positions, owners))
         steps = np.diff(found.positions[order].astype(np.int64), prepend=0)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from dotori.analysis import analyzer_for
 from dotori.analysis.batch import BatchAnalyzer, Tokens
+from dotori.analysis.strings import pack_strings
 from dotori.index.matching.explain import WeightedClause, explained, occurrence
 from dotori.model.conditions import Terms
 from dotori.model.explanation import Explanation
@@ -43,8 +44,9 @@ class _Rereader:
             if self._tokens_read > TOKENS_PER_ANALYZER:
                 self._batch, self._tokens_read = BatchAnalyzer(self._analyzer), 0
             tokens = self._batch.analyze(texts)
-            self._tokens_read += len(tokens.terms)
-            return tokens, {term: self._batch.terms.get(term, -1) for term in terms}
+            self._tokens_read += len(tokens.terms) + len(terms)
+            numbers = self._batch.terms.number(pack_strings(list(terms)))
+            return tokens, dict(zip(terms, numbers.tolist(), strict=True))
 
 
 _rereader = lru_cache(maxsize=4)(_Rereader)

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from dotori.index.postings.strings import between, strings_at
+from dotori.analysis.strings import strings_at
+from dotori.index.postings.strings import between
 from dotori.solr.shards import Shards
 from dotori.solr.syntax import EVERY, NONE, field_name, term_token, text_of, token
 from dotori.solr.words import WordList

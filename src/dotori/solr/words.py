@@ -13,7 +13,7 @@ import numpy as np
 import orjson
 
 from dotori.analysis.batch import BatchAnalyzer, Tally
-from dotori.index.postings.strings import Strings, pack_strings
+from dotori.analysis.strings import Strings, pack_strings, unpack_strings
 from dotori.index.vocabulary.words import Words, pack_words
 from dotori.store.shared import SharedState
 
@@ -31,9 +31,9 @@ class WordList(NamedTuple):
 
 
 def counted_by(analyzer: BatchAnalyzer) -> Counted:
-    terms, (words, numbers, counts) = list(analyzer.terms), analyzer.tally()
-    listed = zip(words, numbers.tolist(), counts.tolist(), strict=True)
-    return {word: (terms[number], count) for word, number, count in listed}
+    terms, (words, numbers, counts) = unpack_strings(analyzer.terms.strings()), analyzer.tally()
+    listed = zip(unpack_strings(words), numbers.tolist(), counts.tolist(), strict=True)
+    return {word: (terms[number], count) for word, number, count in listed if count}
 
 
 class WordLists:
@@ -77,5 +77,5 @@ class WordLists:
 
 def _packed(counted: Counted) -> WordList:
     terms, counts = zip(*counted.values(), strict=True)
-    tally = Tally(list(counted), np.arange(len(terms), dtype=np.uint32), np.array(counts))
+    tally = Tally(pack_strings(list(counted)), np.arange(len(terms), dtype="u4"), np.array(counts))
     return WordList(pack_words(tally), pack_strings(list(terms)))

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from dotori.analysis.strings import SEPARATOR, joined
 from dotori.index.postings.cursors import CURSOR
 from dotori.index.postings.layout import Postings, Record, Records, bytes_for, row_coding
 from dotori.index.postings.prefixed import Prefixed, find_prefixed
-from dotori.index.postings.strings import SEPARATOR, joined
 from dotori.model.conditions import Terms
 from dotori.native import helper, kernel
 

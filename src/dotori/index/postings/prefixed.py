@@ -4,16 +4,14 @@ An entry is the number of bytes that it shares, the rest of its bytes, and the s
 of each group shares none, so reading can start there.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dotori.index.postings.strings import SEPARATOR, Strings, compare, joined, pack_strings, parted
+from dotori.analysis.strings import SEPARATOR, Strings, Text, joined, parted, strings_in
+from dotori.index.postings.strings import compare
 from dotori.native import helper, kernel
-
-Text = NDArray[np.uint8]
 
 GROUP = 16
 _MOST_SHARED = 254
@@ -28,12 +26,17 @@ class Prefixed(NamedTuple):
     """The most bytes that a string has, with its separator."""
 
 
-def pack_prefixed(strings: Sequence[str]) -> Prefixed:
-    plain = pack_strings(strings)
-    text = np.empty(len(plain.text) + len(strings), np.uint8)
-    groups = np.empty(-(-len(strings) // GROUP) + 1, np.uint32)
+def pack_prefixed(plain: Strings) -> Prefixed:
+    text = np.empty(len(plain.text) + plain.size, np.uint8)
+    groups = np.empty(-(-plain.size // GROUP) + 1, np.uint32)
     _pack(plain, text, groups)
     return Prefixed(text[: groups[-1]], groups, int(np.diff(plain.starts).max(initial=1)))
+
+
+def unpack_prefixed(strings: Prefixed) -> Strings:
+    text = np.empty(_unpack_all(strings, np.empty(0, np.uint8)), np.uint8)
+    _unpack_all(strings, text)
+    return strings_in(text)
 
 
 def prefixed_at(strings: Prefixed, indexes: NDArray[np.int64]) -> list[str]:
@@ -103,6 +106,25 @@ def _pack(plain: Strings, text: Text, groups: NDArray[np.uint32]) -> None:
             text[size] = byte
         size += 1
     groups[-1] = size
+
+
+@kernel
+def _unpack_all(strings: Prefixed, out: Text) -> int:
+    """Returns the size that `out` must have. An empty one is left alone."""
+    at = previous = size = 0
+    while at < len(strings.text):
+        shared, start, byte = int(strings.text[at]), size, 0
+        for place in range(shared if len(out) else 0):
+            out[start + place] = out[previous + place]
+        size += shared
+        while byte != SEPARATOR:
+            at += 1
+            byte = strings.text[at]
+            if len(out):
+                out[size] = byte
+            size += 1
+        at, previous = at + 1, start
+    return size
 
 
 @kernel

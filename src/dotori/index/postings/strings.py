@@ -1,49 +1,10 @@
-"""A list of strings that is read in place, without loading it."""
-
-from collections.abc import Sequence
-from typing import NamedTuple
+"""Look strings up in a sorted list, in place, without loading it."""
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dotori.analysis.strings import SEPARATOR, Strings, joined
 from dotori.native import helper, kernel
-
-SEPARATOR = 0xFF
-"""Follows each string. UTF-8 never uses this byte."""
-_ESCAPED_SEPARATOR = "\udcff"
-
-
-class Strings(NamedTuple):
-    text: NDArray[np.uint8]
-    starts: NDArray[np.uint32]
-    """One more than there are strings."""
-
-
-def joined(strings: Sequence[str]) -> NDArray[np.uint8]:
-    text = _ESCAPED_SEPARATOR.join([*strings, ""])
-    return np.frombuffer(text.encode(errors="surrogateescape"), np.uint8)
-
-
-def pack_strings(strings: Sequence[str]) -> Strings:
-    text = joined(strings)
-    starts = np.concatenate([[0], np.flatnonzero(text == SEPARATOR) + 1])
-    return Strings(text, starts.astype(np.uint32))
-
-
-def unpack_strings(strings: Strings, first: int = 0, end: int = -1) -> list[str]:
-    text = strings.text[strings.starts[first] : strings.starts[end]].tobytes()
-    return parted(text)
-
-
-def parted(text: bytes) -> list[str]:
-    """The opposite of `joined`."""
-    return text.decode(errors="surrogateescape").split(_ESCAPED_SEPARATOR)[:-1]
-
-
-def strings_at(strings: Strings, indexes: NDArray[np.integer]) -> list[str]:
-    text = strings.text.data
-    spans = zip(strings.starts[indexes].tolist(), strings.starts[indexes + 1].tolist(), strict=True)
-    return [str(text[start : end - 1], "utf-8") for start, end in spans]
 
 
 def search(strings: Strings, sought: NDArray[np.uint8], count: int) -> NDArray[np.int64]:

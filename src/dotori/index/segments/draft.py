@@ -3,7 +3,6 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,10 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dotori.analysis.batch import Tally
+from dotori.analysis.numbering import Numbering
+from dotori.analysis.strings import pack_strings
 from dotori.index.columns.builder import ColumnBuilder
 from dotori.index.postings.layout import MAX_ROW
 from dotori.index.postings.lengths import FieldLengths, pack_lengths, unpack_lengths
 from dotori.index.postings.prefixed import pack_prefixed
+from dotori.index.postings.sorting import in_order
 from dotori.index.postings.writer import Run, count_occurrences, write_postings
 from dotori.index.segments.file import FileEntry, write_file
 from dotori.index.vocabulary.words import pack_words, summed
@@ -60,8 +62,7 @@ class FieldDraft:
 
 @dataclass
 class Draft:
-    terms: dict[str, int] = field(default_factory=dict)
-    """Numbered in order of insertion."""
+    terms: Numbering = field(default_factory=Numbering)
     tallies: list[Tally] = field(default_factory=list)
     ids: list[str] = field(default_factory=list)
     keys: list[int] = field(default_factory=list)
@@ -82,9 +83,7 @@ class Draft:
             draft.runs.clear()
         counts = count_occurrences(runs, len(self.terms))
         # A merge leaves behind the terms of deleted documents.
-        names = list(self.terms)
-        numbers = sorted(counts.nonzero()[0].tolist(), key=names.__getitem__)
-        terms, order = list(map(names.__getitem__, numbers)), np.array(numbers, np.int64)
+        terms, order = in_order(self.terms.strings(), np.flatnonzero(counts))
         place_of_term = np.zeros(len(counts), np.uint32)
         place_of_term[order] = np.arange(len(order))
         keys = np.array(self.keys, np.int64)
@@ -95,7 +94,7 @@ class Draft:
             write = partial(write_postings, runs, counts, order, lengths, row_count)
             postings = beside.submit(write).result if row_count > _FEW_ROWS else write
             words = pack_words(self._tally(counts > 0, place_of_term))
-            ids, dictionary = pack_prefixed(self.ids), pack_prefixed(terms)
+            ids, dictionary = pack_prefixed(pack_strings(self.ids)), pack_prefixed(terms)
         arrays: dict[str, NDArray[Any]] = {
             **_named("keys", _as_steps(keys)),
             **_named("sequences", _as_steps(np.array(self.sequences, np.int64))),
@@ -118,8 +117,7 @@ class Draft:
 
     def _tally(self, is_used: NDArray[np.bool_], place_of_term: NDArray[np.uint32]) -> Tally:
         words, terms, counts = summed(self.tallies)
-        kept = is_used[terms]
-        return Tally(list(compress(words, kept.tolist())), place_of_term[terms[kept]], counts[kept])
+        return Tally(words, place_of_term[terms], counts * is_used[terms])
 
     def _field_and_document_lengths(self) -> list[FieldLengths]:
         fields = [draft.all_lengths() for draft in self.fields.values()]

@@ -5,16 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from dotori.analysis.batch import Tally
 from dotori.index.bitsets import from_rows
 from dotori.index.postings.dictionary import cursors_on_field
 from dotori.index.postings.layout import FIELD_SHIFT, MAX_POSITION, MAX_ROW, POSITION_BITS
 from dotori.index.postings.lengths import FieldLengths, unpack_lengths
+from dotori.index.postings.prefixed import unpack_prefixed
 from dotori.index.postings.reader import occurrences_in
 from dotori.index.postings.writer import Run
 from dotori.index.segments.draft import Draft, FieldDraft
 from dotori.index.segments.live import LiveSegment
 from dotori.index.segments.segment import Segment
-from dotori.index.vocabulary.words import unpack_words
 
 
 def merged(parts: Sequence[LiveSegment]) -> Draft:
@@ -35,10 +36,9 @@ def merged(parts: Sequence[LiveSegment]) -> Draft:
 
 
 def _add_terms(draft: Draft, segment: Segment) -> NDArray[np.uint32]:
-    terms = segment.terms_at(np.arange(len(segment.postings.terms) - 1))
-    numbers = np.array([draft.terms.setdefault(t, len(draft.terms)) for t in terms], np.uint32)
-    tally = unpack_words(segment.words)
-    draft.tallies.append(tally._replace(terms=numbers[tally.terms]))
+    numbers = draft.terms.number(unpack_prefixed(segment.dictionary)).astype(np.uint32)
+    spellings, terms, counts, *_ = segment.words
+    draft.tallies.append(Tally(spellings, numbers[terms], counts.astype(np.int64)))
     return numbers
 
 

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from dotori.analysis.strings import Strings
 from dotori.index.columns.builder import ColumnBuilder
 from dotori.index.columns.column import Column, ColumnArrays
 from dotori.index.postings.layout import BLOCK, LENGTH_COLUMN, TERM, Lengths, Postings
 from dotori.index.postings.prefixed import Prefixed, prefixed_at
-from dotori.index.postings.strings import Strings
 from dotori.index.segments.draft import FieldFacts
 from dotori.index.segments.file import ArrayFile, FileEntry
 from dotori.index.vocabulary.words import Words

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dotori.index.postings.strings import SEPARATOR, Strings
+from dotori.analysis.strings import SEPARATOR, Strings
 from dotori.native import helper, kernel
 
 _END = -1

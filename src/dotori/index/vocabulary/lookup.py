@@ -7,8 +7,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from dotori.analysis.strings import joined, strings_at
 from dotori.index.postings.prefixed import prefixed_between
-from dotori.index.postings.strings import between, joined, search, strings_at
+from dotori.index.postings.strings import between, search
 from dotori.index.segments.segment import Segment
 from dotori.index.vocabulary.automaton import within_edits
 from dotori.index.vocabulary.words import Words

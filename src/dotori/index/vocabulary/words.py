@@ -1,6 +1,5 @@
 """One segment's words, sorted, with Hangul spelled out in jamo and also listed by its initials."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,7 +8,10 @@ from numpy.typing import NDArray
 
 from dotori.analysis.batch import Tally
 from dotori.analysis.hangul import initials
-from dotori.index.postings.strings import Strings, pack_strings, unpack_strings
+from dotori.analysis.numbering import Numbering
+from dotori.analysis.strings import Strings, pack_strings, unpack_strings
+from dotori.index.postings.sorting import in_order
+from dotori.index.postings.strings import between
 
 
 class Words(NamedTuple):
@@ -23,36 +25,27 @@ class Words(NamedTuple):
 
 
 def pack_words(tally: Tally) -> Words:
-    # Terms are numbered in sorted order, so this leaves the sort of the words little to do.
-    order = sorted(np.argsort(tally.terms).tolist(), key=tally.words.__getitem__)
-    words = list(map(tally.words.__getitem__, order))
-    places = np.array(order, np.intp)
-    first, end = bisect_left(words, "ㄱ"), bisect_left(words, "ㅏ")
-    shortened = initials(" ".join(words[first:end])).split()
-    by_initials = sorted(range(len(shortened)), key=shortened.__getitem__)
+    words, places = in_order(tally.words, np.flatnonzero(tally.counts))
+    first, end = between(words, "ㄱ", "ㅎ")
+    korean = unpack_strings(Strings(words.text, words.starts[first : end + 1]))
+    shortened = pack_strings(initials(" ".join(korean)).split())
+    shortened, by_initials = in_order(shortened, np.arange(end - first))
     return Words(
-        pack_strings(words),
+        words,
         tally.terms[places].astype(np.uint32),
         tally.counts[places].clip(max=2**32 - 1).astype(np.uint32),
-        pack_strings([shortened[index] for index in by_initials]),
-        np.array(by_initials, np.uint32) + first,
+        shortened,
+        (by_initials + first).astype(np.uint32),
     )
-
-
-def unpack_words(words: Words) -> Tally:
-    return Tally(unpack_strings(words.spellings), words.terms, words.counts.astype(np.int64))
 
 
 def summed(tallies: Sequence[Tally]) -> Tally:
     """Of tallies whose terms are numbered alike."""
     if len(tallies) == 1:
         return tallies[0]
-    numbers: dict[str, int] = {}
-    places = np.array(
-        [numbers.setdefault(word, len(numbers)) for tally in tallies for word in tally.words],
-        np.intp,
-    )
-    terms = np.empty(len(numbers), np.uint32)
+    words = Numbering()
+    places = np.concatenate([words.number(tally.words) for tally in tallies])
+    terms = np.empty(len(words), np.uint32)
     terms[places] = np.concatenate([tally.terms for tally in tallies])
-    counts = np.bincount(places, np.concatenate([tally.counts for tally in tallies]), len(numbers))
-    return Tally(list(numbers), terms, counts.astype(np.int64))
+    counts = np.bincount(places, np.concatenate([tally.counts for tally in tallies]), len(words))
+    return Tally(words.strings(), terms, counts.astype(np.int64))
