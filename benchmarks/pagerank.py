@@ -1,6 +1,4 @@
-"""PageRank against igraph, NetworKit and a SciPy power iteration, at equal accuracy.
-
-    ./dev bench pagerank GRAPHS_FOLDER [--graph cnr-2000] [--repeats 5]
+"""PageRank against igraph, NetworKit and a SciPy power iteration: the part `pagerank` of `speed`.
 
 Every side starts from the same two int64 arrays of distinct edges, and may use every core.
 
@@ -9,13 +7,12 @@ solve  From that graph to a score for each node. Nothing is kept from one solve 
 error  The L1 distance to a power iteration that ran until it changed by under 1e-14.
 
 igraph (PRPACK) has no tolerance to set, so its error is the goal. Each other side gets the loosest
-tolerance, within a factor of two, that meets the goal. Times are the best of the repeats, in turn.
+tolerance, within a factor of two, that meets the goal. Times are the best of three rounds, in turn.
 """
 
-import argparse
 import time
 import tracemalloc
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,9 +21,11 @@ import networkit
 import numpy as np
 from scipy import sparse
 
+from benchmarks.scoreboard import Result
 from dotori.graph import Graph
 
 DAMPING = 0.85
+ROUNDS = 3
 FINEST_GOAL = 1e-12
 """The reference cannot tell smaller errors apart."""
 
@@ -81,10 +80,10 @@ def solve_scipy(transitions: sparse.csr_array, tolerance: float) -> np.ndarray:
 
 
 SIDES = {
-    "dotori": Side(build_dotori, lambda graph, tolerance: graph.pagerank(tolerance=tolerance)),
+    "Dotori": Side(build_dotori, lambda graph, tolerance: graph.pagerank(tolerance=tolerance)),
     "igraph": Side(build_igraph, lambda graph, _: graph.pagerank(damping=DAMPING)),
-    "networkit": Side(build_networkit, solve_networkit),
-    "scipy": Side(build_scipy, solve_scipy),
+    "NetworKit": Side(build_networkit, solve_networkit),
+    "SciPy": Side(build_scipy, solve_scipy),
 }
 
 
@@ -112,8 +111,8 @@ def cnr_2000(folder: Path) -> Edges:
 
 GRAPHS: dict[str, Callable[[Path], Edges]] = {
     "cnr-2000": cnr_2000,
-    "within-sites": lambda _: synthetic_web(within_site=0.9),
-    "no-locality": lambda _: synthetic_web(within_site=0),
+    "within sites": lambda _: synthetic_web(within_site=0.9),
+    "no locality": lambda _: synthetic_web(within_site=0),
 }
 
 
@@ -145,34 +144,32 @@ def bytes_per_edge(edges: Edges) -> float:
     return peak / len(edges.sources)
 
 
-def compare(edges: Edges, repeats: int) -> None:
+def compare(graph: str, edges: Edges) -> Iterator[Result]:
     graphs = {name: side.build(edges) for name, side in SIDES.items()}
-    reference = solve_scipy(graphs["scipy"], 1e-14)
+    reference = solve_scipy(graphs["SciPy"], 1e-14)
     by_igraph = graphs["igraph"].pagerank(damping=DAMPING)
     settings = {"igraph": (0.0, distance(by_igraph, reference))}
     goal = max(settings["igraph"][1], FINEST_GOAL)
     for name in SIDES.keys() - settings.keys():
         settings[name] = calibrate(SIDES[name], graphs[name], reference, goal)
     build, solve = dict.fromkeys(SIDES, np.inf), dict.fromkeys(SIDES, (np.inf, np.inf))
-    for _ in range(repeats):
+    for _ in range(ROUNDS):
         for name, side in SIDES.items():
             build[name] = min(build[name], timed(side.build, edges)[0])
             solve[name] = min(solve[name], timed(side.solve, graphs[name], settings[name][0]))
 
+    print(f"{graph}: {edges.nodes:,} nodes, {len(edges.sources):,} edges")
     print(f"  {'':10}{'build s':>9}{'solve s':>9}{'its CPU s':>11}{'error':>10}")
     for name in SIDES:
         wall, processor = solve[name]
         print(f"  {name:10}{build[name]:9.3f}{wall:9.3f}{processor:11.3f}{settings[name][1]:10.1e}")
-    for label, seconds in {
-        "solve": {name: solve[name][0] for name in SIDES},
-        "build and solve": {name: build[name] + solve[name][0] for name in SIDES},
-    }.items():
-        ours = seconds.pop("dotori")
-        peer = min(seconds, key=seconds.__getitem__)
-        print(f"  {label}: {seconds[peer] / ours:.2f} times as fast as the fastest peer, {peer}")
-    apart = distance(graphs["dotori"].pagerank(), by_igraph)
+    apart = distance(graphs["Dotori"].pagerank(), by_igraph)
     print(f"  L1 distance to igraph, at the default tolerance: {apart:.1e}")
-    print(f"  peak memory beyond the input: {bytes_per_edge(edges):.1f} bytes an edge", flush=True)
+    print(f"  peak memory beyond the input: {bytes_per_edge(edges):.1f} bytes an edge")
+    solving = {name: wall for name, (wall, _) in solve.items()}
+    yield Result.of(f"PageRank, {graph}: solve", "s", solving)
+    in_all = {name: build[name] + solving[name] for name in SIDES}
+    yield Result.of(f"PageRank, {graph}: build and solve", "s", in_all)
 
 
 def check_ldbc(folder: Path) -> None:
@@ -186,18 +183,8 @@ def check_ldbc(folder: Path) -> None:
         print(f"LDBC {name}: off by {worst:.1e} at most, {'passes' if worst < 1e-4 else 'FAILS'}")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(usage=__doc__)
-    parser.add_argument("folder", type=Path, help="holds cnr-2000/edges.tsv.gz and ldbc/pr/")
-    parser.add_argument("--graph", choices=GRAPHS, action="append")
-    parser.add_argument("--repeats", type=int, default=3)
-    arguments = parser.parse_args()
-    check_ldbc(arguments.folder)
-    for name in arguments.graph or GRAPHS:
-        edges = GRAPHS[name](arguments.folder)
-        print(f"\n{name}: {edges.nodes:,} nodes, {len(edges.sources):,} edges")
-        compare(edges, arguments.repeats)
-
-
-if __name__ == "__main__":
-    main()
+def measure(folder: Path) -> Iterator[Result]:
+    """`folder` holds cnr-2000/edges.tsv.gz and ldbc/pr/."""
+    check_ldbc(folder)
+    for name, make in GRAPHS.items():
+        yield from compare(name, make(folder))

@@ -1,8 +1,10 @@
 """Results against peers, as a table and as a chart in which losses show as plainly as wins."""
 
+import json
 from collections.abc import Mapping, Sequence
 from html import escape
 from math import log2
+from pathlib import Path
 from typing import NamedTuple, Self
 
 _LINE, _LEVEL, _DOUBLING, _WIDTH = 22, 520, 70, 820
@@ -33,6 +35,15 @@ class Result(NamedTuple):
     def row(self) -> str:
         peers = ", ".join(f"{name} {_figure(value)}" for name, value in self.peers.items())
         return f"| {self.work}, {self.unit} | {_figure(self.ours)} | {peers} | {self.lead:.2f} |"
+
+
+def save(by_part: Mapping[str, Sequence[Result]], path: Path) -> None:
+    path.write_text(json.dumps(by_part))
+
+
+def load(path: Path) -> dict[str, list[Result]]:
+    saved = json.loads(path.read_text()) if path.exists() else {}
+    return {part: [Result(*row) for row in rows] for part, rows in saved.items()}
 
 
 def _figure(value: float) -> str:

@@ -1,6 +1,6 @@
 """Dotori against its peers, in one run.
 
-    ./dev bench speed --debian FOLDER --data DATA [--chart FILE] [PART...]
+    ./dev bench speed --debian FOLDER --data DATA [--chart FILE] [--results FILE] [PART...]
 
 FOLDER holds dict-gcide, dict-wn and linux-doc-6.1, unpacked with `dpkg -x`. The parts are:
 
@@ -8,6 +8,9 @@ synthetic  Adding a million documents, the index's size, and BM25 for any of the
 real       The same on Debian's paragraphs; and every word, phrases, and a filter with facets.
 korean     Adding Korean passages, against mecab-ko's analysis alone.
 http       `keyword` with highlights, against Solr, OpenSearch and Meilisearch. See over_http.py.
+pagerank   Three graphs, against igraph, NetworKit and SciPy. See pagerank.py.
+
+Runs that name the same --results file share one table and chart, with each part's latest rows.
 
 Adding goes from a list of dictionaries to a searchable collection, with the store, on all cores.
 Searches go one at a time on one thread, and read the top ten ids. The engines take turns at each
@@ -26,7 +29,7 @@ import mecab_ko
 
 from benchmarks import corpora, over_http
 from benchmarks.engines import Bm25s, Dotori, Tantivy
-from benchmarks.scoreboard import Result, chart, table
+from benchmarks.scoreboard import Result, chart, load, save, table
 from benchmarks.timing import milliseconds_each
 
 QUERIES = 500
@@ -120,28 +123,51 @@ def http(arguments: argparse.Namespace, root: Path) -> Iterator[Result]:
     return over_http.measure(paragraphs, arguments.keep or root, arguments.pace)
 
 
-PARTS = {part.__name__: part for part in (synthetic, real, korean, http)}
+def pagerank(arguments: argparse.Namespace, root: Path) -> Iterator[Result]:
+    # Imported here, so that the peers' thread pools are not there while the other parts run.
+    from benchmarks.pagerank import measure
+
+    return measure(arguments.data / "graphs")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+PARTS = {part.__name__: part for part in (synthetic, real, korean, http, pagerank)}
+NEEDS = {"real": "debian", "korean": "data", "http": "debian", "pagerank": "data"}
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", default=list(PARTS))
     parser.add_argument("--debian", type=Path)
     parser.add_argument("--data", type=Path)
     parser.add_argument("--documents", type=int, default=1_000_000)
     parser.add_argument("--chart", type=Path, help="Write the ratios to this SVG file.")
+    parser.add_argument("--results", type=Path, help="Keep each part's rows in this JSON file.")
     parser.add_argument("--keep", type=Path, help="Keep the servers' data here, for the next run.")
     parser.add_argument("--pace", type=float, default=1, help="Scale the time under HTTP load.")
     arguments = parser.parse_args()
-    results = []
     for name in arguments.parts:
+        if name not in PARTS:
+            parser.error(f'there is no part "{name}"')
+        if name in NEEDS and getattr(arguments, NEEDS[name]) is None:
+            parser.error(f"the part {name} needs --{NEEDS[name]}")
+    return arguments
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    by_part = load(arguments.results) if arguments.results else {}
+    for name in arguments.parts:
+        by_part[name] = []
         with tempfile.TemporaryDirectory() as root:
             for result in PARTS[name](arguments, Path(root)):
                 print(result.row, flush=True)
-                results.append(result)
+                by_part[name].append(result)
+        if arguments.results:
+            save(by_part, arguments.results)
+    results = [result for name in PARTS for result in by_part.get(name, [])]
     print(f"\n{table(results)}")
     if arguments.chart:
-        arguments.chart.write_text(chart(results))
+        arguments.chart.write_text(chart(results), encoding="utf-8")
 
 
 if __name__ == "__main__":
