@@ -20,7 +20,7 @@ from tests.servers import Server
 
 TOPICS, EACH = 36, 6
 QUERIES = {str(topic): f"subject{topic}" for topic in range(TOPICS)}
-STRATEGIES = "default popular content item_knn user_knn als gf_cf next together funk_svd"
+STRATEGIES = "default popular context content item_knn user_knn als gf_cf next together funk_svd"
 EVIDENCE = {"users", "metrics"}
 
 SETTINGS = {
@@ -65,7 +65,8 @@ def ratings():
     for user in range(40):
         for step in range(4):
             item, basket = f"{user % 4}-{(user // 4 + step) % EACH}", f"order-{user}"
-            yield {"user": f"u{user}", "item": item, "type": "purchase", "basket": basket}
+            order = {"type": "purchase", "basket": basket, "context": {"region": user % 4}}
+            yield {"user": f"u{user}", "item": item, **order}
             yield {"user": f"u{user}", "item": item, "rating": 4 + (user + step) % 2}
 
 
@@ -158,7 +159,7 @@ def administer(folder):
 def readings(shop):
     # No experiment reaches u0, whose lists would otherwise change when it ends.
     assert shop.experiments.arm_of("models", "u0") is None
-    lists = {s: shop.recommend("u0", strategy=s, limit=2, log=False) for s in STRATEGIES.split()}
+    lists = {s: shop.recommend("u0", strategy=s, **scenery.PREVIEW) for s in STRATEGIES.split()}
     return {
         "documents": list(shop),
         "settings": SETTINGS,

@@ -9,6 +9,8 @@ from zipfile import ZipFile
 import pytest
 
 import dotori
+from dotori.learn import packing
+from dotori.ranking.learned.tables import decoded
 from dotori.store.catalog import DATABASES
 from tests.formats import scenery
 from tests.servers import Server, ids, refusal, token_for
@@ -70,6 +72,12 @@ def test_each_released_database_is_still_known(release):
     assert len(stored) >= 10 and stored <= set(DATABASES)
 
 
+def test_the_latest_release_holds_every_kind_of_model():
+    with ZipFile(RELEASES[-1] / "collection.zip") as archive:
+        stored = b"".join(archive.read(n) for n in archive.namelist() if n.endswith(".model"))
+    assert [kind for kind in packing.TYPES if f'["{kind}",'.encode() not in stored] == []
+
+
 def test_nothing_tells_of_the_machine_that_made_it(release):
     contents = {"expected.json": (release / "expected.json").read_bytes()}
     for path in release.glob("*.zip"):
@@ -119,7 +127,9 @@ def test_events_and_the_request_log(shop, expected):
     assert_holds(list(shop.events()), expected["events"])
     assert_holds(shop.export_user("mina"), expected["user"])
     ranked, tested = shop.export_user("mina")["requests"]
-    assert ranked["features"] and (ranked["query"], tested["query"]) == ("subject2", "green sofa")
+    features, places = decoded(bytes.fromhex(ranked["features"]))
+    assert len(features["text:text"]) == len(places) == len(ranked["items"])
+    assert (ranked["query"], tested["query"]) == ("subject2", "green sofa")
     assert shop.track(expected["events"][:100]).duplicates == 100
     assert list(shop.events("erased")) == []
     assert [hit.id for hit in shop.buy_again("mina")] == ["laptop"]
@@ -129,7 +139,7 @@ def test_events_and_the_request_log(shop, expected):
 def test_the_recommender(shop, expected, quick_cli):
     assert_holds(json.loads(quick_cli("models", "shop", "--json").stdout), expected["models"])
     for strategy, scores in expected["scores"].items():
-        results = shop.recommend("u0", strategy=strategy, limit=2, log=False)
+        results = shop.recommend("u0", strategy=strategy, **scenery.PREVIEW)
         assert [hit.score for hit in results] == pytest.approx(scores, rel=1e-3), strategy
     assert shop.predict_ratings("u0", ["0-4", "0-5"]) == pytest.approx(expected["ratings"], 1e-3)
     assert shop.rollback("recommender") == 1

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from dotori.evaluate.metrics import measure
+from dotori.learn import catalogue
 from dotori.learn.catalogue import catalogue_of, groups_of
 from dotori.learn.measures import Yardstick
 from dotori.model.settings import Settings
@@ -76,3 +77,13 @@ def test_groups_go_by_a_fields_first_value():
 def test_documents_are_alike_by_words_and_whole_attributes(one, other, alike):
     terms = catalogue_of([(1, one), (2, other)], Settings()).terms.toarray()
     assert (terms[1] @ terms[2] > 0) == alike
+
+
+def test_documents_in_any_order_and_batches_give_each_key_its_own_terms(monkeypatch):
+    monkeypatch.setattr(catalogue, "BATCH", 2)
+    texts = {5: "oak oak elm", 1: "", 2: "elm fir", 7: "oak fir", 3: "yew"}
+    found = catalogue_of([(key, {"title": text}) for key, text in texts.items()], Settings())
+    assert np.flatnonzero(found.live).tolist() == sorted(texts)
+    words = [(texts.get(key, "").split() * catalogue.TITLE_REPEATS) for key in range(8)]
+    shared = [[sum(map(one.count, other)) for other in words] for one in words]
+    assert (found.terms @ found.terms.T).toarray().tolist() == shared

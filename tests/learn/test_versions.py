@@ -71,3 +71,22 @@ def test_a_version_in_another_format_is_neither_served_nor_rolled_back_to(shop, 
     shop.train()
     with pytest.raises(dotori.DotoriError, match="another version of Dotori"):
         shop.rollback()
+
+
+def test_a_manifest_in_another_format_is_not_read(shop, monkeypatch, caplog):
+    shop.train()
+    monkeypatch.setattr(versions, "MANIFEST_FORMAT", versions.MANIFEST_FORMAT + 1)
+    assert LiveModels(shop.folder, RECOMMENDER).current() is None
+    assert "another version of Dotori" in caplog.text
+
+
+def test_a_rollback_outlasts_unattended_training_until_the_owner_trains(shop, quick_cli):
+    shop.train()
+    assert shop.train(keep_rollbacks=True).version == 2
+    shop.rollback()
+    shop.train(promote=False)
+    printed = quick_cli("train", shop.folder, "--keep-rollbacks").stdout
+    assert "was rolled back" in printed and "Nothing was promoted" in printed
+    assert "recommender was rolled back" in quick_cli("models", shop.folder).stdout
+    assert [shop.train().version, shop.train(keep_rollbacks=True).version] == [3, 4]
+    assert shop.models().rolled_back == []

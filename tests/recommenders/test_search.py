@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from dotori.recommenders import factors
-from dotori.recommenders.sparse import Rows, best, neighbours
+from dotori.recommenders.sparse import NARROW, Rows, best, neighbours
 
 
 def dense(rows):
@@ -28,6 +28,31 @@ def test_best_is_a_stable_sort_of_what_is_allowed(entries, count):
     assert (
         factors.ranked(np.arange(len(scores)), scores * allowed, count).tolist() == expected[:count]
     )
+
+
+def test_best_skips_no_stretch_of_a_long_array():
+    random = np.random.default_rng(0)
+    scores = random.integers(-900, 30, 5_003).astype(np.float32)
+    scores[-1], allowed = 30, np.arange(5_003) % 3 > 0
+    order = np.argsort(-scores, kind="stable")
+    assert best(scores, allowed, 20).tolist() == order[allowed[order]][:20].tolist()
+
+
+def test_of_equal_values_a_pruned_row_keeps_the_last():
+    matrix = sparse.csr_array(np.array([[1, 2, 1, 1], [0, 0, 0, 0], [1, 0, 0, 0]], np.float32))
+    assert dense(Rows.of(matrix, 2)).tolist() == [[0, 2, 0, 1], [0, 0, 0, 0], [1, 0, 0, 0]]
+
+
+@pytest.mark.parametrize("which", [[], [20], [7], [7, 20, 2, 7]])
+def test_a_sum_of_wide_rows_equals_their_total(which):
+    matrix = sparse.random_array((20, 30), density=0.3, dtype=np.float32, rng=0)
+    matrix.resize(21, 2 * NARROW)
+    rows, which = Rows.of(matrix), np.array(which, np.int64)
+    weights, allowed = np.arange(1, len(which) + 1, dtype="f"), np.arange(2 * NARROW) % 4 > 0
+    found, total = rows.sum(which, weights), rows.total(which, weights)
+    assert (found.columns is not None) == total.any()
+    assert found.at(np.arange(40)) == pytest.approx(total[:40], 1e-5)
+    assert found.best(allowed, 5).tolist() == best(total, allowed, 5).tolist()
 
 
 @pytest.mark.parametrize("most", [1, 4, 30])

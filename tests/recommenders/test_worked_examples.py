@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from dotori.recommenders import Labels
-from dotori.recommenders.models import MODELS, als, gf_cf
+from dotori.recommenders.models import MODELS, als, content, gf_cf
 
 A, B, C, D = 1, 2, 3, 4
 ITEMS = np.array([A, B, C, D])
@@ -97,9 +97,29 @@ def test_content_follows_vectors_where_documents_share_no_words(evidence_of, tas
     vectors = (
         np.repeat(random.normal(size=(10, 200)), 2, axis=0) + random.normal(size=(20, 200)) / 3
     )
-    evidence = evidence_of([], [], 23, vectors=((np.arange(1, 21), vectors.astype(np.float32)),))
+    by_key = np.pad(vectors, ((1, 2), (0, 0))).astype(np.float32)
+    evidence = evidence_of([], [], 23, vectors=[by_key.__getitem__])
     opinion = MODELS["content"].fit(evidence).consult(taste_of([7], 23))
     assert opinion.best(np.arange(23) != 7, 1).tolist() == [8]
+
+
+def test_content_read_in_blocks_equals_the_plain_formula(evidence_of, monkeypatch):
+    random = np.random.default_rng(0)
+    counts = random.poisson(0.1, (30, 40)) * (np.arange(30) > 0)[:, None]
+    vectors = random.normal(1, size=(30, 8)).astype(np.float32) * (np.arange(30) % 5 > 0)[:, None]
+    monkeypatch.setattr(content, "ITEMS_AT_ONCE", 7)
+    monkeypatch.setattr(content, "DIMENSIONS", 3)
+    model = MODELS["content"].fit(evidence_of([], [], 30, counts, [vectors.__getitem__]))
+
+    def unit(rows):
+        return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-30)
+
+    holders, present = (counts > 0).sum(axis=0), vectors.any(axis=1, keepdims=True)
+    words = unit(np.log1p(counts) * np.log(30 / np.maximum(holders, 1)))[:, holders > 1]
+    centred = (unit(vectors) - unit(vectors).sum(axis=0) / (present.sum() + 10)) * present
+    both = np.hstack([words, unit(centred @ np.linalg.svd(centred)[2][:3].T)])
+    keys = np.arange(30)
+    assert model.likeness(keys, keys) == pytest.approx(both @ both.T / 2, abs=1e-4)
 
 
 def test_context_lifts_what_a_region_prefers(panel, taste_of):

@@ -26,3 +26,14 @@ def test_training_is_queued_once_an_interval_and_only_after_new_events(collectio
         assert queued_after(201) == 3
         queue.schedule(ScheduleRequest(kind="train", every="7d"))
         assert queued_after(300, "dan") == 3
+        assert queue.latest(TaskListRequest(kind="train"))[0].options == {"keep_rollbacks": True}
+        assert queue.schedules()[0].options == {"keep_rollbacks": True}
+
+
+def test_a_restarted_server_does_not_train_on_the_same_events_again(collection):
+    collection.add([{"id": "a"}])
+    collection.track([{"user": "ann", "item": "a"}])
+    collection.train()
+    Retrainer(collection, time.time()).step(time.time() + 25 * HOUR)
+    with closing(TaskQueue(collection.folder)) as queue:
+        assert queue.latest(TaskListRequest(kind="train")) == []

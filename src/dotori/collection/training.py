@@ -2,28 +2,37 @@
 
 import time
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from dotori.collection.parts import Parts
 from dotori.collection.ranker_training import train_ranker
+from dotori.index.segments.file import DamagedIndex
+from dotori.indexing.vectors import KINDS
 from dotori.learn import RANKER, RECOMMENDER, training
 from dotori.learn.catalogue import catalogue_of, groups_of
+from dotori.learn.challenge import Incumbent, is_worse
 from dotori.learn.listing import model_list
+from dotori.learn.log import Log
 from dotori.learn.report import TrainingReport
 from dotori.learn.request import RollbackRequest, TrainingRequest
 from dotori.learn.versions import Versions
 from dotori.model.documents import Document
 from dotori.model.errors import InvalidRequest
 from dotori.model.protocols import Progress, Store
-from dotori.recommenders import Funnel, Interactions
-from dotori.recommenders.evidence import Catalogue
+from dotori.recommenders import Funnel
 
 if TYPE_CHECKING:
     from dotori.collection.facade import Collection
+
+_KEPT = "The {} was rolled back, so it stays as it is until you train."
+_BEATEN = (
+    "The live recommender stays: on {0.users:,} users' latest events its nDCG is {0.live:.4f}, and "
+    "the new one's {0.new:.4f}. To promote the new one all the same, train with force."
+)
 
 
 def train(
@@ -34,12 +43,23 @@ def train(
     funnels, rankers = Versions(folder, RECOMMENDER), Versions(folder, RANKER)
     with funnels.changing(), rankers.changing():
         ranker, of_search = train_ranker(parts, request, progress)
-        funnel, report = _train_recommenders(parts, request, progress)
-        version = funnels.promote(funnel, report) if request.promote else None
-        if ranker and request.promote:
-            of_search = replace(of_search, outcome="promoted")
-            of_search = replace(of_search, version=rankers.promote(ranker, of_search))
-    return replace(report, version=version, ranker=of_search, seconds=time.perf_counter() - started)
+        live = None if request.force else _incumbent(funnels)
+        funnel, report = _train_recommenders(parts, request, live, progress)
+        kept = model_list(folder).rolled_back if request.keep_rollbacks else []
+        objections = [_KEPT.format(name) for name in kept]
+        if is_beaten := report.comparison is not None and is_worse(report.comparison):
+            objections.append(_BEATEN.format(report.comparison))
+        if request.promote and RECOMMENDER.name not in kept:
+            funnels.end_rollback()
+            if not is_beaten:
+                report = replace(report, version=funnels.promote(funnel, report))
+        if request.promote and RANKER.name not in kept:
+            rankers.end_rollback()
+            if ranker:
+                of_search = replace(of_search, outcome="promoted")
+                of_search = replace(of_search, version=rankers.promote(ranker, of_search))
+    notes, seconds = [*report.notes, *objections], time.perf_counter() - started
+    return replace(report, ranker=of_search, notes=notes, seconds=seconds)
 
 
 def rollback(folder: Path, model: str | None) -> int:
@@ -55,35 +75,28 @@ def events_seen(collection: "Collection") -> int:
     return events.version().sequence if events.exists else 0
 
 
+def _incumbent(funnels: Versions[Funnel]) -> Incumbent | None:
+    with suppress(DamagedIndex):
+        for version in funnels.manifest().versions[-1:]:
+            _, report = funnels.record(version)
+            return Incumbent(funnels.load(version), report["last_event"])
+    return None
+
+
 def _train_recommenders(
-    parts: Parts, request: TrainingRequest, progress: Progress
+    parts: Parts, request: TrainingRequest, live: Incumbent | None, progress: Progress
 ) -> tuple[Funnel, TrainingReport]:
-    # Events are read first, so that the catalogue covers every key that they name.
-    log = parts.behaviour.events.arrays(parts.store.settings().events)
-    catalogue = _catalogue(parts, progress)
-    log = log.take(np.isin(log.items, np.flatnonzero(catalogue.live), kind="table"))
-    field, size = request.group_by, len(catalogue.live)
-    return training.train(
-        Interactions.from_log(log),
-        catalogue,
-        subset=lambda rows: Interactions.from_log(log.take(rows)),
-        groups=groups_of(_documents(parts.store, progress), field, size) if field else None,
-        k=request.k,
-        progress=progress,
-    )
-
-
-def _catalogue(parts: Parts, progress: Progress) -> Catalogue:
-    catalogue = catalogue_of(_documents(parts.store, progress), parts.store.settings())
+    events, settings = parts.behaviour.events, parts.store.settings()
+    last = events.version().sequence
+    catalogue = catalogue_of(_documents(parts.store, progress), settings)
     if not catalogue.live.any():
         raise InvalidRequest("There is nothing to recommend. Add documents, and then train.")
-    keys = np.flatnonzero(catalogue.live)
-    spaces = []
-    for snapshot in filter(None, (parts.vectors.snapshot("text"), parts.vectors.snapshot("image"))):
-        vectors = snapshot.document_vectors(keys)
-        present = vectors.any(axis=1)
-        spaces.append((keys[present], vectors[present]))
-    return catalogue._replace(vectors=tuple(spaces))
+    spaces = filter(None, map(parts.vectors.snapshot, KINDS))
+    catalogue = replace(catalogue, vectors=[space.document_vectors for space in spaces])
+    field, size = request.group_by, len(catalogue.live)
+    groups = groups_of(_documents(parts.store, progress), field, size) if field else None
+    log = Log(partial(events.arrays, settings.events), last, catalogue.live)
+    return training.train(log, catalogue, live, groups, request.k, progress)
 
 
 def _documents(store: Store, progress: Progress) -> Iterator[tuple[int, Document]]:

@@ -2,20 +2,21 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Container, Iterable, Iterator
+from itertools import chain, islice
 from math import log2
 
 import numpy as np
 
 from dotori.analysis import analyzer_for
-from dotori.analysis.batch import BatchAnalyzer
+from dotori.analysis.batch import BatchAnalyzer, Tokens
 from dotori.model.documents import ANCHORS, LINKS, UNINDEXED, Document, flatten, leaves
 from dotori.model.errors import InvalidRequest
 from dotori.model.settings import Settings
 from dotori.model.values import as_time
 from dotori.recommenders.evidence import Catalogue
 from dotori.recommenders.interactions import NONE, Labels
+from dotori.recommenders.sparse import Matrix
 
 BATCH = 2_000
 LONGEST_TEXT = 1_000
@@ -31,47 +32,59 @@ DATE_FIELDS = ("published", "published_at", "released", "release_date", "created
 
 def catalogue_of(documents: Iterable[tuple[int, Document]], settings: Settings) -> Catalogue:
     """From the live documents, each with its key."""
-    from scipy.sparse import csr_array, hstack
+    from scipy.sparse import csr_array
 
     words = BatchAnalyzer(analyzer_for(settings.language, settings.user_words))
     attributes: dict[tuple[str, object], int] = {}
     skipped = {"id", LINKS, ANCHORS, settings.id_field, settings.url, settings.image, *UNINDEXED}
     skipped |= {name for name, weight in settings.weights.items() if not weight}
     keys, dates = array("i"), array("d")
-    word_rows, word_columns, rows, columns = (array("i") for _ in range(4))
+    # Rows in order of arrival, after an empty one for the keys that have no document.
+    lengths, columns, counts = array("i", [0, 0]), array("i"), array("f")
     remaining = iter(documents)
     while batch := list(islice(remaining, BATCH)):
-        texts = []
+        texts, found = [], []
         for key, document in batch:
             keys.append(key)
             dates.append(_date(document))
-            fields = {name: value for name, value in document.items() if name not in skipped}
-            text, found = _describe(fields, settings.title)
+            text, its = _describe(document, skipped, settings.title)
             texts.append(text)
-            rows.extend([key] * len(found))
-            columns.extend(attributes.setdefault(each, len(attributes)) for each in found)
-        tokens = words.analyze(texts)
-        word_rows.frombytes(np.repeat(keys[-len(batch) :], tokens.counts).tobytes())
-        word_columns.frombytes(tokens.terms.tobytes())
+            found.append([attributes.setdefault(each, len(attributes)) for each in its])
+        block = _counted(words.analyze(texts), found)
+        lengths.frombytes(np.diff(block.indptr).astype(np.int32).tobytes())
+        columns.frombytes(block.indices.astype(np.int32).tobytes())
+        counts.frombytes(block.data.tobytes())
 
     size = max(keys, default=0) + 1
-    live, published = np.zeros(size, np.bool_), np.full(size, np.nan)
-    live[keys], published[keys] = True, dates
-    counts = [
-        csr_array((np.ones(len(row), np.float32), (row, column)), shape=(size, width + 1))
-        for row, column, width in (
-            (word_rows, word_columns, len(words.terms)),
-            (rows, columns, len(attributes)),
-        )
-    ]
-    return Catalogue(live, published, hstack(counts, format="csr"))
+    rows, published = np.zeros(size, np.int32), np.full(size, np.nan)
+    rows[keys], published[keys] = np.arange(1, len(keys) + 1), dates
+    starts = np.cumsum(lengths, dtype=np.int32 if len(columns) < 2**31 else np.int64)
+    shape = len(keys) + 1, 2 * max(len(words.terms), len(attributes), 1)
+    terms = csr_array((np.asarray(counts), np.asarray(columns), starts), shape)
+    return Catalogue(rows > 0, published, terms[rows])
 
 
-def _describe(fields: Document, title: str) -> tuple[str, list[tuple[str, object]]]:
+def _counted(words: Tokens, attributes: list[list[int]]) -> Matrix:
+    """A row for each document. Words have the even columns, and attributes the odd ones."""
+    from scipy.sparse import csr_array
+
+    numbers = np.fromiter(chain.from_iterable(attributes), np.int32)
+    columns = np.concatenate([2 * words.terms.astype(np.int32), 2 * numbers + 1])
+    documents = np.tile(np.arange(len(attributes), dtype=np.int32), 2)
+    rows = np.repeat(documents, np.append(words.counts, list(map(len, attributes))))
+    shape = len(attributes), columns.max(initial=0) + 1
+    return csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape)
+
+
+def _describe(
+    document: Document, skipped: Container[str | None], title: str
+) -> tuple[str, list[tuple[str, object]]]:
     """A document's text, and its attributes: the short values, which match only as wholes."""
     texts: list[str] = []
     attributes: list[tuple[str, object]] = []
-    for field, content in fields.items():
+    for field, content in document.items():
+        if field in skipped:
+            continue
         listed = isinstance(content, list)
         for name, value in islice(leaves(field, content), MOST_VALUES):
             if not isinstance(value, str):

@@ -32,6 +32,8 @@ class ModelList:
     """Which of the two was promoted last, and so is what a plain rollback undoes."""
     recommender: list[KeptVersion[TrainingReport]]
     ranker: list[KeptVersion[RankerReport]]
+    rolled_back: list[ModelName]
+    """Those that a server's retraining leaves as they are, until the owner trains."""
 
 
 def model_list(collection: Path) -> ModelList:
@@ -40,7 +42,9 @@ def model_list(collection: Path) -> ModelList:
     latest: ModelName | None = "recommender" if recommender else None
     if ranker and not (recommender and recommender[0].promoted_at > ranker[0].promoted_at):
         latest = "ranker"
-    return ModelList(latest, recommender, ranker)
+    kinds: tuple[Kind[Any], ...] = RECOMMENDER, RANKER
+    rolled_back = [kind.name for kind in kinds if Versions(collection, kind).manifest().rolled_back]
+    return ModelList(latest, recommender, ranker, rolled_back)
 
 
 def _kept(collection: Path, kind: Kind[Any], shape: type[Report]) -> list[KeptVersion[Report]]:

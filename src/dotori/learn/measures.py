@@ -29,10 +29,10 @@ class Yardstick:
     ) -> None:
         live, users = evidence.catalogue.live, evidence.likes.shape[0]
         self._k, self._funnel, self._live = k, funnel, live
-        self._discounts = 1 / np.log2(np.arange(2, k + 2))
+        self._discounts = _discounts(k)
         self._counts = np.array([len(keys) for keys in wanted])
-        self._wanted = _codes(wanted)
-        self._unexpected = np.setdiff1d(self._wanted, _codes(obvious))
+        self._wanted = wanted
+        self._unexpected = np.setdiff1d(_codes(wanted), _codes(obvious))
         self._popularity = funnel.popularity
         self._surprise = -np.log2(((self._popularity + 1) / (users + 1)).clip(max=1))
         self._usual_popularity = _mean(self._popularity[np.concatenate(wanted)])
@@ -45,12 +45,10 @@ class Yardstick:
 
     def ndcgs(self, lists: Sequence[Keys]) -> Scores:
         """For each user."""
-        ideal = self._discounts.cumsum()[np.minimum(self._counts, self._k) - 1]
-        ndcgs: Scores = self._hits(lists, self._wanted) @ self._discounts / ideal
-        return ndcgs
+        return ndcgs_of(lists, self._wanted, self._k)
 
     def measure(self, lists: Sequence[Keys]) -> Measures:
-        hits, shown = self._hits(lists, self._wanted), np.concatenate(lists)
+        hits, shown = _hits(lists, _codes(self._wanted), self._k), np.concatenate(lists)
         attention = np.concatenate([self._discounts[: len(keys)] for keys in lists])
         return Measures(
             ndcg=_mean(self.ndcgs(lists)),
@@ -59,16 +57,10 @@ class Yardstick:
             coverage=len(np.unique(shown)) / int(self._live.sum()),
             diversity=self._diversity(lists),
             novelty=_mean(self._surprise[shown]),
-            serendipity=_mean(self._hits(lists, self._unexpected)),
+            serendipity=_mean(_hits(lists, self._unexpected, self._k)),
             popularity_bias=_mean(self._popularity[shown]) / (self._usual_popularity or 1),
             exposure=self._shares(shown, attention),
         )
-
-    def _hits(self, lists: Sequence[Keys], codes: Keys) -> Mask:
-        hits = np.zeros((len(lists), self._k), np.bool_)
-        filled = np.arange(self._k) < np.array([len(keys) for keys in lists])[:, None]
-        hits[filled] = np.isin(_codes(lists), codes)
-        return hits
 
     def _diversity(self, lists: Sequence[Keys]) -> float | None:
         sample = [keys for keys in lists if len(keys) > 1][:DIVERSITY_SAMPLE]
@@ -82,6 +74,24 @@ class Yardstick:
         grouped = codes[keys] != NONE
         totals = np.bincount(codes[keys][grouped], weights[grouped], len(names))
         return dict(zip(names, (totals / (weights.sum() or 1)).tolist(), strict=True))
+
+
+def ndcgs_of(lists: Sequence[Keys], wanted: Sequence[Keys], k: int) -> Scores:
+    """For each user."""
+    ideal = _discounts(k).cumsum()[np.minimum([len(keys) for keys in wanted], k) - 1]
+    ndcgs: Scores = _hits(lists, _codes(wanted), k) @ _discounts(k) / ideal
+    return ndcgs
+
+
+def _discounts(k: int) -> np.ndarray:
+    return 1 / np.log2(np.arange(2, k + 2))
+
+
+def _hits(lists: Sequence[Keys], codes: Keys, k: int) -> Mask:
+    hits = np.zeros((len(lists), k), np.bool_)
+    filled = np.arange(k) < np.array([len(keys) for keys in lists])[:, None]
+    hits[filled] = np.isin(_codes(lists), codes)
+    return hits
 
 
 def _by_popularity(popularity: Scores, live: Mask) -> Labels:

@@ -19,7 +19,7 @@ from dotori.recommenders.sparse import Rows
 
 _OF_RECOMMENDING = Funnel, Panel, Ranker, Forest, Clock, Rows, Factors, *MODELS.values()
 _OF_SEARCH = SearchRanker, Trees, Clicks
-_TYPES: dict[str, Any] = {kind.__name__: kind for kind in (*_OF_RECOMMENDING, *_OF_SEARCH)}
+TYPES: dict[str, Any] = {kind.__name__: kind for kind in (*_OF_RECOMMENDING, *_OF_SEARCH)}
 
 
 def pack(value: Any, arrays: dict[str, NDArray[Any]]) -> Any:
@@ -30,7 +30,7 @@ def pack(value: Any, arrays: dict[str, NDArray[Any]]) -> Any:
         return ["array", [name, value.shape]]
     if isinstance(value, dict):
         return ["dict", {name: pack(part, arrays) for name, part in value.items()}]
-    if (kind := type(value).__name__) in _TYPES:
+    if (kind := type(value).__name__) in TYPES:
         names = [field.name for field in fields(value)] if is_dataclass(value) else value._fields
         return [kind, {name: pack(getattr(value, name), arrays) for name in names}]
     return value
@@ -44,4 +44,4 @@ def unpack(packed: Any, file: ArrayFile) -> Any:
         name, shape = content
         return file.array(name).reshape(shape)
     parts = {name: unpack(part, file) for name, part in content.items()}
-    return parts if kind == "dict" else _TYPES[kind](**parts)
+    return parts if kind == "dict" else TYPES[kind](**parts)

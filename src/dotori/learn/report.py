@@ -42,6 +42,17 @@ class Validation:
 
 
 @dataclass(frozen=True)
+class RecommenderComparison:
+    """Of the new recommender and the live one, on events that neither has seen."""
+
+    users: int
+    live: float
+    """The mean nDCG."""
+    new: float
+    p_value: float
+
+
+@dataclass(frozen=True)
 class Comparison:
     """Of two search rankers, on held-out searches."""
 
@@ -63,7 +74,7 @@ class RankerReport:
     """From judgments, the relevant documents that the searches found."""
     queries: int
     outcome: Literal["promoted", "better", "not_better", "too_few"] = "too_few"
-    """It is "better" if it would have been promoted, but for `promote=False`."""
+    """It is "better" if it would have been promoted, but for `promote=False` or a rollback."""
     message: str = ""
     version: int | None = None
     needed: int = 0
@@ -82,6 +93,8 @@ class TrainingReport:
     """All but `ranker` and `seconds` are about recommendations."""
 
     events: int
+    last_event: int
+    """The log's sequence number when training began. Later events are new to these models."""
     users: int
     items: int
     default: str
@@ -90,10 +103,12 @@ class TrainingReport:
     """The version that was promoted, if any."""
     validation: Validation | None
     """None if there were too few events to validate on."""
+    comparison: RecommenderComparison | None
+    """None if nothing is live, or if too few users have come back since that was trained."""
     untrained: dict[str, str]
     """What each missing model needs."""
     notes: list[str]
-    """Why training fell back on something simpler, if it did."""
+    """Why training fell back on something simpler, or promoted nothing, if it did."""
     seconds: float
     ranker: RankerReport | None = None
     """None only in the report that a version of the recommender keeps."""

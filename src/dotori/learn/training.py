@@ -4,10 +4,14 @@ import time
 
 import numpy as np
 
+from dotori.learn.challenge import Incumbent, challenge
+from dotori.learn.log import Log
 from dotori.learn.report import TrainingReport
-from dotori.learn.splits import Subset, time_splits, user_split
-from dotori.learn.validation import Validator
-from dotori.model.protocols import Progress, silent
+from dotori.learn.splits import Split, time_splits, user_split
+from dotori.learn.validation import Validator, Verdict
+from dotori.model.event_arrays import EventArrays
+from dotori.model.protocols import Progress
+from dotori.recommenders.arrays import Mask
 from dotori.recommenders.evidence import Catalogue, Evidence
 from dotori.recommenders.funnel import Funnel
 from dotori.recommenders.interactions import NONE, Interactions, Labels
@@ -16,29 +20,44 @@ from dotori.recommenders.panel import Panel
 
 
 def train(
-    events: Interactions,
+    log: Log,
     catalogue: Catalogue,
-    *,
-    subset: Subset | None = None,
-    groups: Labels | None = None,
-    k: int = 10,
-    progress: Progress = silent,
+    live: Incumbent | None,
+    groups: Labels | None,
+    k: int,
+    progress: Progress,
 ) -> tuple[Funnel, TrainingReport]:
-    """Every event must be on a live item. The same input always gives the same models."""
+    """The same input always gives the same models."""
     started = time.perf_counter()
-    validator = Validator(subset or events.take, catalogue, groups, k, progress)
-    verdict = validator.verdict(time_splits(events) or [user_split(events)])
+    verdict = _validated(log.read(), catalogue, groups, k, progress)
+    comparison = challenge(live, verdict, log, catalogue, k, progress) if live else None
+    events = Interactions.from_log(log.read())
     panel = Panel.fit(Evidence(events, catalogue), progress, "Fitting to all events")
-    leader = verdict.winner if verdict.winner in panel.models else None
     report = TrainingReport(
         events=len(events.items),
+        last_event=log.last,
         users=len(np.unique(events.users[events.users != NONE])),
         items=int(catalogue.live.sum()),
         default=verdict.winner,
         version=None,
         validation=verdict.validation,
+        comparison=comparison,
         untrained={name: kind.needs for name, kind in MODELS.items() if name not in panel.models},
         notes=verdict.notes,
         seconds=time.perf_counter() - started,
     )
-    return Funnel(panel, verdict.ranker, leader), report
+    return verdict.funnel(panel), report
+
+
+def _validated(
+    events: EventArrays, catalogue: Catalogue, groups: Labels | None, k: int, progress: Progress
+) -> Verdict:
+    def subset(rows: Mask) -> Interactions:
+        return Interactions.from_log(events.take(rows))
+
+    splits = _splits(Interactions.from_log(events))
+    return Validator(subset, catalogue, groups, k, progress).verdict(splits)
+
+
+def _splits(events: Interactions) -> list[Split]:
+    return time_splits(events) or [user_split(events)]

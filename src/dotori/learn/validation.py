@@ -35,6 +35,9 @@ class Verdict(NamedTuple):
     validation: Validation | None
     notes: list[str]
 
+    def funnel(self, panel: Panel) -> Funnel:
+        return Funnel(panel, self.ranker, self.winner if self.winner in panel.models else None)
+
 
 @dataclass(frozen=True)
 class Validator:
@@ -66,9 +69,9 @@ class Validator:
 
         evidence, live = Evidence(past, self.catalogue), self.catalogue.live
         panel = Panel.fit(evidence, self.progress, "Fitting for validation")
-        examples += examples_of(self._counted(spare, "Replaying requests"), panel, live)
+        examples += examples_of(counted(spare, "Replaying requests", self.progress), panel, live)
         rankers = self._rankers(examples)
-        found = replay(self._counted(judged, "Validating"), panel, rankers, live, self.k)
+        found = replay(counted(judged, "Validating", self.progress), panel, rankers, live, self.k)
         best, validation = self._judge(found, rankers, panel, evidence, latest, judged)
         notes = _notes(best, validation, len(examples))
         if latest.method == "time" and best in (LINEAR, RANKER):
@@ -80,8 +83,8 @@ class Validator:
         past = self.subset(split.past)
         panel = Panel.fit(Evidence(past, self.catalogue), self.progress, f"{stage}: fitting")
         cases = list(cases_of(past, self.subset(split.future), CASES_OF_A_WINDOW))
-        counted = self._counted(cases, f"{stage}: replaying requests")
-        return list(examples_of(counted, panel, self.catalogue.live))
+        replayed = counted(cases, f"{stage}: replaying requests", self.progress)
+        return list(examples_of(replayed, panel, self.catalogue.live))
 
     def _rankers(self, examples: list[Example], trees: bool = True) -> dict[str, Ranker]:
         """With the simplest first, which wins a tie."""
@@ -122,11 +125,12 @@ class Validator:
             groups=yardstick.groups,
         )
 
-    def _counted(self, cases: Sequence[Case], stage: str) -> Iterator[Case]:
-        for done, case in enumerate(cases, start=1):
-            yield case
-            if done % 100 == 0 or done == len(cases):
-                self.progress(stage, done, len(cases))
+
+def counted(cases: Sequence[Case], stage: str, progress: Progress) -> Iterator[Case]:
+    for done, case in enumerate(cases, start=1):
+        yield case
+        if done % 100 == 0 or done == len(cases):
+            progress(stage, done, len(cases))
 
 
 def _notes(best: str, validation: Validation, examples: int) -> list[str]:

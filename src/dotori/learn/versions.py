@@ -27,6 +27,9 @@ POLL_SECONDS = 1.0
 
 FORMAT = 2
 """Raise this when a model's fields, or the meaning of a feature, change."""
+MANIFEST_FORMAT = 1
+
+_FOREIGN = "another version of Dotori wrote them"
 
 log = logging.getLogger("dotori")
 
@@ -40,16 +43,24 @@ class Manifest(NamedTuple):
     last_number: int = 0
     """A number is never used again, even after a rollback."""
     versions: tuple[Version, ...] = ()
+    rolled_back: bool = False
+    """Until the owner trains again, so that no unattended training undoes the rollback."""
 
     @classmethod
     def parse(cls, content: bytes) -> "Manifest":
         if not content:
             return cls()
         try:
-            last, versions = orjson.loads(content)
-            return cls(int(last), tuple(Version(n, FileEntry(*file)) for n, file in versions))
-        except (TypeError, ValueError):
+            stored = orjson.loads(content)
+            if stored["format"] != MANIFEST_FORMAT:
+                raise DamagedIndex(_FOREIGN)
+            versions = tuple(Version(int(n), FileEntry(*file)) for n, file in stored["versions"])
+            return cls(int(stored["last_number"]), versions, bool(stored["rolled_back"]))
+        except (KeyError, TypeError, ValueError):
             raise DamagedIndex(f"{MANIFEST_FILE} is damaged") from None
+
+    def encoded(self) -> bytes:
+        return orjson.dumps({"format": MANIFEST_FORMAT, **self._asdict()}, default=list)
 
 
 class Versions(Generic[Model]):
@@ -90,7 +101,7 @@ class Versions(Generic[Model]):
         arrays: dict[str, Any] = {}
         facts = {"format": FORMAT, "features": FEATURES, "model": pack(model, arrays)}
         facts |= {"promoted": time.time(), "report": report}
-        last, versions = self.manifest()
+        last, versions, _ = self.manifest()
         new = Version(last + 1, write_file(self.folder, SUFFIX, facts, arrays))
         self.files.publish(self.folder / new.file.name, self.folder / new.file.name)
         self._publish(Manifest(new.number, (*versions, new)[-KEPT_VERSIONS:]))
@@ -98,7 +109,7 @@ class Versions(Generic[Model]):
 
     def roll_back(self) -> int:
         """The number that is live then, or 0 if none is."""
-        last, versions = self.manifest()
+        last, versions, _ = self.manifest()
         if len(versions) < 1 + self.kind.keeps_one:
             raise NotFound(
                 f"There is no earlier version of the {self.kind.name} to go back to. "
@@ -110,8 +121,12 @@ class Versions(Generic[Model]):
                 self.load(earlier[-1])
         except DamagedIndex as cause:
             raise StorageError(f"Version {earlier[-1].number} is unusable: {cause}.") from None
-        self._publish(Manifest(last, earlier))
+        self._publish(Manifest(last, earlier, rolled_back=True))
         return earlier[-1].number if earlier else 0
+
+    def end_rollback(self) -> None:
+        if (manifest := self.manifest()).rolled_back:
+            self._publish(manifest._replace(rolled_back=False))
 
     def load(self, version: Version) -> Model:
         from dotori.learn.packing import unpack
@@ -119,7 +134,7 @@ class Versions(Generic[Model]):
 
         file = self._open(version)
         if file.facts["features"] != list(FEATURES):
-            raise DamagedIndex("another version of Dotori wrote them")
+            raise DamagedIndex(_FOREIGN)
         model: Model = unpack(file.facts["model"], file)
         return model
 
@@ -132,13 +147,13 @@ class Versions(Generic[Model]):
         self.files.fetch(self.folder / version.file.name)
         file = ArrayFile(self.folder, version.file)
         if file.facts["format"] != FORMAT:
-            raise DamagedIndex("another version of Dotori wrote them")
+            raise DamagedIndex(_FOREIGN)
         return file
 
     def _publish(self, manifest: Manifest) -> None:
         unpublished = self.folder / f"{MANIFEST_FILE}.new"
         with unpublished.open("wb") as file:
-            file.write(orjson.dumps(manifest, default=list))
+            file.write(manifest.encoded())
             file.flush()
             os.fsync(file.fileno())
         self.files.publish(unpublished, self.folder / MANIFEST_FILE)

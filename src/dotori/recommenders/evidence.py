@@ -1,8 +1,9 @@
 """What the models are fitted to: a catalogue and a log, and the views of them that models share."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,7 +16,12 @@ MOST_ITEMS_OF_A_USER = 1_000
 """Pairs of items grow with the square of a history, so only its latest items are paired."""
 
 
-class Catalogue(NamedTuple):
+Space = Callable[[Keys], Scores]
+"""Gives the vectors of some keys, and zeros for those that have none."""
+
+
+@dataclass(frozen=True)
+class Catalogue:
     """The items, indexed by key."""
 
     live: Mask
@@ -23,8 +29,9 @@ class Catalogue(NamedTuple):
     """NaN where a document has no date."""
     terms: Matrix
     """A row for each key, with the counts of its words and attributes."""
-    vectors: tuple[tuple[Keys, Scores], ...] = ()
-    """For each vector space, the keys that have a vector, and those vectors."""
+    vectors: Sequence[Space] = ()
+    fitted: dict[str, Any] = field(default_factory=dict, init=False)
+    """The models that read no events, which one training fits only once."""
 
 
 class Votes(NamedTuple):
@@ -57,7 +64,8 @@ class Evidence:
     @cached_property
     def liked(self) -> Pairs:
         """The pairs that attract, with a mean strength of 1."""
-        liked = Pairs._make(column[self.pairs.strengths > 0] for column in self.pairs)
+        attracts = self.pairs.strengths > 0
+        liked = self.pairs if attracts.all() else Pairs._make(c[attracts] for c in self.pairs)
         mean = liked.strengths.mean() if len(liked.items) else np.float32(1)
         return liked._replace(strengths=liked.strengths / mean)
 
@@ -72,6 +80,8 @@ class Evidence:
     def votes(self) -> Votes:
         events = self.events
         guests = (events.users == NONE) & (events.weights > 0)
+        if not guests.any():
+            return Votes(self.liked.items, self.clock.ages(self.liked.times))
         times = np.append(self.liked.times, events.times[guests])
         return Votes(np.append(self.liked.items, events.items[guests]), self.clock.ages(times))
 

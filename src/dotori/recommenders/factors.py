@@ -35,8 +35,10 @@ class Factors(NamedTuple):
         order = np.argsort(cells, kind="stable")
         rows = np.full(size, len(keys), np.int32)
         rows[keys[order]] = np.arange(len(keys))
+        ordered = vectors[np.append(order, 0)]
+        ordered[-1] = 0
         return cls(
-            frozen(np.vstack([vectors[order], np.zeros_like(vectors[:1])])),
+            frozen(ordered),
             frozen(keys[order], np.int64),
             frozen(rows, np.int32),
             frozen(centres),
@@ -88,7 +90,7 @@ def _clustered(vectors: Scores) -> tuple[Scores, Keys]:
     from scipy.cluster.vq import kmeans2, vq
 
     cells = 2 * isqrt(len(vectors))
-    sample = np.random.default_rng(0).permutation(vectors)[: 40 * cells]
+    sample = vectors[np.random.default_rng(0).permutation(len(vectors))[: 40 * cells]]
     with warnings.catch_warnings(action="ignore"):  # An empty cell does no harm.
         centres, _ = kmeans2(sample, sample[:cells].copy(), iter=6, minit="matrix")
     batches = np.array_split(vectors, len(vectors) // 10_000 + 1)

@@ -48,7 +48,7 @@ def _scores(hearing: Hearing) -> Scores:
         if opinion := hearing.opinions.get(name):
             scores[row] = opinion.scores(hearing.keys)
     if isinstance(filtered := hearing.opinions.get("gf_cf"), Filtered):
-        scores[-1] = filtered.linear[hearing.keys]
+        scores[-1] = filtered.linear.at(hearing.keys)
     return scores
 
 

@@ -2,11 +2,15 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from dotori.native import helper, kernel
 from dotori.recommenders.arrays import Codes, Keys, Mask, Scores
 
 if TYPE_CHECKING:
     from dotori.recommenders.sparse import Rows
+
+_STRIDE = 64
 
 
 @kernel
@@ -37,17 +41,38 @@ def copy_block(rows: "Rows", which: Keys, slots: Codes, block: Scores) -> None:
 @kernel
 def select_best(scores: Scores, allowed: Mask, heap: Keys) -> int:
     """Fill the heap with the allowed places that score highest above 0, and count them."""
-    size, floor = 0, 0.0
-    for place in range(len(scores)):
-        if scores[place] > floor and allowed[place]:
-            size = _offer(heap, size, scores, place)
-            if size == len(heap):
-                floor = scores[heap[0]]
+    size, floor = 0, np.float32(0)
+    for start in range(0, len(scores), _STRIDE):
+        if not _any_above(scores[start : start + _STRIDE], floor):
+            continue
+        for place in range(start, min(start + _STRIDE, len(scores))):
+            if scores[place] > floor and allowed[place]:
+                size = _offer(heap, size, scores, place)
+                if size == len(heap):
+                    floor = scores[heap[0]]
     for last in range(size - 1, 0, -1):
         worst = heap[0]
         _sink(heap, last, scores, heap[last])
         heap[last] = worst
     return size
+
+
+@kernel
+def keep_greatest(rows: "Rows", heap: Keys, columns: Codes, values: Scores) -> None:
+    """Copy as many of each row's greatest values as the heap holds."""
+    written = 0
+    for row in range(len(rows.starts) - 1):
+        start, end = rows.starts[row], rows.starts[row + 1]
+        # Among equals the last columns stay, which are the latest users or items.
+        backwards, size = rows.values[start:end][::-1], 0
+        for place in range(end - start):
+            if end - start > len(heap):
+                size = _offer(heap, size, backwards, place)
+            else:
+                heap[place], size = place, size + 1
+        for place in heap[:size]:
+            columns[written], values[written] = rows.columns[end - 1 - place], backwards[place]
+            written += 1
 
 
 @kernel
@@ -87,6 +112,15 @@ def multiply_pruned(
         product.starts[row + 1] = written
         for place in range(count):
             totals[touched[place]] = 0
+
+
+@helper
+def _any_above(scores: Scores, floor: np.float32) -> bool:
+    """With no early exit, so that it compiles to vector instructions."""
+    found = False
+    for place in range(len(scores)):
+        found |= scores[place] > floor
+    return found
 
 
 @helper

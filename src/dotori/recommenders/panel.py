@@ -67,9 +67,11 @@ class Panel:
 
     @classmethod
     def fit(cls, evidence: Evidence, progress: Progress = silent, stage: str = "") -> Self:
-        models = {}
+        models, shared = {}, evidence.catalogue.fitted
         for done, (name, kind) in enumerate(MODELS.items(), start=1):
-            if model := kind.fit(evidence):
+            if not kind.reads_events and name not in shared:
+                shared[name] = kind.fit(evidence)
+            if model := kind.fit(evidence) if kind.reads_events else shared[name]:
                 models[name] = model
             progress(stage, done, len(MODELS))
         return cls(models, facts_of(evidence), evidence.clock)
@@ -85,14 +87,13 @@ class Panel:
     def hear(self, visit: Visit, taste: Taste, allowed: Mask) -> Hearing:
         recent = taste.fading(RECENT_FADE, RECENT_ITEMS)
         tastes, opinions = {}, {}
-        proposed = np.zeros(self.size, np.bool_)
+        # What was viewed or put in a cart, and is not excluded, is a candidate in its own right.
+        proposed = [recent.items[allowed[recent.items]]]
         for seat in SEATS:
             if model := self.models.get(seat.model):
                 name = seat.name
                 tastes[name] = recent if seat.recent else taste
                 opinions[name] = model.consult(tastes[name])
                 if seat.proposals:
-                    proposed[opinions[name].best(allowed, seat.proposals)] = True
-        # What was viewed or put in a cart, and is not excluded, is a candidate in its own right.
-        proposed[recent.items] |= allowed[recent.items]
-        return Hearing(visit, taste, tastes, opinions, np.flatnonzero(proposed))
+                    proposed.append(opinions[name].best(allowed, seat.proposals))
+        return Hearing(visit, taste, tastes, opinions, np.unique(np.concatenate(proposed)))

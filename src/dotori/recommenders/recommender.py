@@ -10,7 +10,7 @@ import numpy as np
 from dotori.recommenders.arrays import Keys, Mask, Scores
 from dotori.recommenders.evidence import Evidence
 from dotori.recommenders.history import History
-from dotori.recommenders.sparse import best
+from dotori.recommenders.sparse import Totals
 
 LONGEST_TASTE = 300
 """A request looks at this many of the latest liked items, which bounds its time."""
@@ -66,14 +66,14 @@ class Opinion(ABC):
 class Tally(Opinion):
     """An opinion that has a score ready for every key."""
 
-    totals: Scores
+    totals: Totals
     explain: Affinity | None = None
 
     def best(self, allowed: Mask, count: int) -> Keys:
-        return best(self.totals, allowed, count)
+        return self.totals.best(allowed, count)
 
     def scores(self, keys: Keys) -> Scores:
-        return self.totals[keys]
+        return self.totals.at(keys)
 
     def affinity(self, keys: Keys) -> Scores | None:
         return self.explain(keys) if self.explain else None
@@ -85,6 +85,7 @@ class Recommender(ABC):
     name: ClassVar[str]
     needs: ClassVar[str] = "events"
     """What it cannot be fitted without."""
+    reads_events: ClassVar[bool] = True
 
     @classmethod
     @abstractmethod

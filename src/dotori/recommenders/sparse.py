@@ -11,6 +11,31 @@ Matrix = Any
 """A SciPy sparse array. Only training makes them."""
 
 
+NARROW = 150_000
+COLUMNS_PER_ENTRY = 60
+"""Sorting an entry costs as much as clearing and scanning this many columns."""
+
+
+class Totals(NamedTuple):
+    """A number for each column."""
+
+    values: Scores
+    columns: Keys | None = None
+    """If given, `values` are only of these, which ascend. The others are 0."""
+
+    def at(self, columns: Keys) -> Scores:
+        if self.columns is None:
+            return self.values[columns]
+        places = self.columns[:-1].searchsorted(columns)
+        values: Scores = self.values[places] * (self.columns[places] == columns)
+        return values
+
+    def best(self, allowed: Mask, count: int) -> Keys:
+        if self.columns is None:
+            return best(self.values, allowed, count)
+        return self.columns[best(self.values, allowed[self.columns], count)]
+
+
 class Rows(NamedTuple):
     """Compressed sparse rows. A row's columns are in no order."""
 
@@ -23,14 +48,10 @@ class Rows(NamedTuple):
     def of(cls, matrix: Matrix, most: int | None = None) -> Self:
         """With `most`, only that many of each row's greatest values."""
         matrix = matrix.tocsr()
+        if most is not None and np.diff(matrix.indptr).max(initial=0) > most:
+            matrix.sort_indices()
+            return cls.of(matrix)._greatest(most)
         starts, columns, values = matrix.indptr, matrix.indices, matrix.data
-        lengths = np.diff(starts)
-        if most is not None and lengths.max(initial=0) > most:
-            row = np.repeat(np.arange(len(lengths)), lengths)
-            # Among equals the last columns stay, which are the latest users or items.
-            kept = np.lexsort((-columns, -values, row))[np.arange(len(row)) - starts[row] < most]
-            starts = np.append(0, np.minimum(lengths, most).cumsum())
-            columns, values = columns[kept], values[kept]
         width = int(matrix.shape[1])
         return cls(frozen(starts, np.int64), frozen(columns, np.int32), frozen(values), width)
 
@@ -39,6 +60,18 @@ class Rows(NamedTuple):
         totals = np.zeros(self.width, np.float32)
         kernels.add_rows(self, which, weights, totals)
         return totals
+
+    def sum(self, which: Keys, weights: Scores) -> Totals:
+        """The same as `total`, in a time that does not grow with the width."""
+        if self.width > NARROW:
+            ends = self.starts[which + 1]
+            lengths = ends - self.starts[which]
+            if 0 < (count := lengths.sum()) < (self.width - NARROW) / COLUMNS_PER_ENTRY:
+                entries = np.repeat(ends - lengths.cumsum(), lengths) + np.arange(count)
+                columns, places = np.unique(self.columns[entries], return_inverse=True)
+                totals = np.bincount(places, self.values[entries] * np.repeat(weights, lengths))
+                return Totals(totals.astype(np.float32), columns.astype(np.int64))
+        return Totals(self.total(which, weights))
 
     def dot(self, which: Keys, vector: Scores) -> Scores:
         products = np.zeros(len(which), np.float32)
@@ -56,6 +89,14 @@ class Rows(NamedTuple):
     def columns_of(self, which: Keys) -> Keys:
         """The columns that any of some rows has."""
         return np.flatnonzero(self.total(which, np.ones(len(which), np.float32)) != 0)
+
+    def _greatest(self, most: int) -> Self:
+        starts = np.append(0, np.diff(self.starts).clip(max=most).cumsum())
+        columns, values = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float32)
+        kernels.keep_greatest(self, np.empty(most, np.int64), columns, values)
+        return type(self)(
+            frozen(starts, np.int64), frozen(columns, np.int32), frozen(values), self.width
+        )
 
 
 def neighbours(left: Matrix, right: Matrix, most: int) -> Rows:

@@ -1,6 +1,6 @@
 """The work that a task can be."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from dotori.collection import Collection
@@ -30,6 +30,8 @@ class Kind(NamedTuple):
     request: type[Options]
     run: Callable[[Job], Any]
     """Returns a report. After a crash it is called again, so it must be safe to repeat."""
+    unattended: Mapping[str, Any] = {}
+    """The default options of a task that no person starts."""
 
 
 class RebuildRequest(Options):
@@ -55,7 +57,9 @@ KINDS = {
     "load": Kind(LoadRequest, lambda job: job.collection.load(**job.options).to_dict()),
     "rebuild": Kind(RebuildRequest, lambda job: job.collection.rebuild()),
     "simulate": Kind(SimulationRequest, lambda job: job.collection.simulate(**job.options)),
-    "train": Kind(TrainingRequest, lambda job: job.collection.train(**job.options)),
+    "train": Kind(
+        TrainingRequest, lambda job: job.collection.train(**job.options), {"keep_rollbacks": True}
+    ),
 }
 
 

@@ -59,6 +59,8 @@ class TaskQueue:
 
     def schedule(self, request: ScheduleRequest) -> Schedule:
         """Its first task is due at once."""
+        options = {**kind_named(request.kind).unattended, **request.options}
+        request = request.model_copy(update={"options": options})
         with self._attaching() as id:
             return self._store.add_schedule(self._checked(id, request), request.every)
 

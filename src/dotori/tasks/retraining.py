@@ -9,6 +9,8 @@ from contextlib import closing, contextmanager
 
 from dotori.collection import Collection
 from dotori.collection.training import events_seen
+from dotori.learn.listing import ModelList
+from dotori.tasks.kinds import KINDS
 from dotori.tasks.queue import TaskQueue
 from dotori.tasks.requests import TaskListRequest, TaskRequest
 
@@ -52,16 +54,18 @@ class Retrainer:
             return
         with closing(TaskQueue(self._collection.folder)) as queue:
             # Someone else may have trained meanwhile: the owner, or another server.
-            self._last = self._last_training(queue)
+            models = self._collection.models()
+            self._last = self._last_training(queue, models)
             if now < self._last + every:
                 return
             self._last, events = now, events_seen(self._collection)
             has_own_schedule = any(each.kind == "train" for each in queue.schedules())
-            if events != self._events and not has_own_schedule:
-                queue.submit(TaskRequest(kind="train"))
+            learned = [kept.report.last_event for kept in models.recommender]
+            if events > max([self._events, *learned]) and not has_own_schedule:
+                queue.submit(TaskRequest(kind="train", options=dict(KINDS["train"].unattended)))
                 self._events = events
 
-    def _last_training(self, queue: TaskQueue) -> float:
-        models, tasks = self._collection.models(), queue.latest(TaskListRequest(kind="train"))
+    def _last_training(self, queue: TaskQueue, models: ModelList) -> float:
+        tasks = queue.latest(TaskListRequest(kind="train"))
         moments = [task.created_at for task in tasks] + [v.promoted_at for v in models.recommender]
         return max(moments).timestamp() if moments else self._started

@@ -22,6 +22,8 @@ def command(folder: Folder, as_json: AsJson = False) -> None:
         _print("recommender", kept, f"{kept.report.default}, from {kept.report.events:,} events")
     for ranker in models.ranker:
         _print("ranker", ranker, ranker.report.message)
+    for name in models.rolled_back:
+        say(f"The {name} was rolled back. Retraining leaves it so until: dotori train {folder}")
     if not models.latest:
         say(f"Nothing is trained yet. Run: dotori train {folder}")
 

@@ -18,6 +18,13 @@ _HIDDEN = {"last_items": "their last items", "random_items": "a random few of th
 def command(
     folder: Folder,
     promote: Annotated[bool, typer.Option(help="Serve the result, or only report on it.")] = True,
+    force: Annotated[
+        bool,
+        typer.Option("--force", help="Promote the recommender even if it is worse."),
+    ] = False,
+    keep_rollbacks: Annotated[
+        bool, typer.Option("--keep-rollbacks", help="Promote nothing over a rollback. For cron.")
+    ] = False,
     k: Annotated[
         int | None,
         typer.Option("--k", "-k", help="The length of the validated lists; 10 if unset."),
@@ -45,6 +52,7 @@ def command(
     if model and not rollback:
         raise typer.BadParameter("--model says what to roll back, so add --rollback.")
     options = given(promote=promote, k=k, group_by=group_by, queries=queries, qrels=qrels)
+    options |= {"force": force, "keep_rollbacks": keep_rollbacks}
     with progress_bars() as bars, dotori.open(folder, create=False, progress=bars) as collection:
         if rollback:
             model = model or collection.models().latest
@@ -71,6 +79,8 @@ def _print_report(report: "TrainingReport") -> None:
     say("")
     for name, needs in report.untrained.items():
         say(f"{name} is not trained: it needs {needs}.")
+    if tried := report.comparison:
+        say(f"nDCG on the latest events: {tried.new:.4f} new, against {tried.live:.4f} live.")
     for note in report.notes:
         say(note)
     if report.version:

@@ -63,6 +63,7 @@ class Newest(Chart):
     """By the documents' dates, and then by when they were first added."""
 
     name = "newest"
+    reads_events = False
 
     @classmethod
     def fit(cls, evidence: Evidence) -> Self:

@@ -1,12 +1,13 @@
 """Items whose words, attributes and vectors are like those of the history."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from dotori.recommenders.arrays import Keys, Mask, Scores, inverse
-from dotori.recommenders.evidence import Catalogue, Evidence
+from dotori.recommenders.evidence import Catalogue, Evidence, Space
 from dotori.recommenders.factors import Factors, ranked
 from dotori.recommenders.recommender import Opinion, Recommender, Taste
 from dotori.recommenders.sparse import Matrix, Rows, best, row_norms, scaled
@@ -16,6 +17,7 @@ SEARCHED_TERMS = 48
 MOST_ITEMS_OF_A_TERM = 5_000
 DIMENSIONS = 96
 """Each vector space is reduced to this many."""
+ITEMS_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Content(Recommender):
 
     name = "content"
     needs = "documents that share words or attributes, or have vectors"
+    reads_events = False
 
     terms: Rows
     holders: Rows
@@ -33,7 +36,8 @@ class Content(Recommender):
     def fit(cls, evidence: Evidence) -> Self | None:
         catalogue = evidence.catalogue
         terms = _tf_idf(catalogue)
-        spaces = [(keys, vectors) for keys, vectors in catalogue.vectors if len(keys) > 1]
+        keys = np.flatnonzero(catalogue.live)
+        spaces = list(filter(None, (_reduction(space, keys) for space in catalogue.vectors)))
         if not (parts := len(spaces) + bool(terms.nnz)):
             return None
         share = parts**-0.5
@@ -68,7 +72,7 @@ class Profile(Opinion):
     def best(self, allowed: Mask, count: int) -> Keys:
         model = self._model
         strongest = best(self._terms, np.ones(len(self._terms), np.bool_), SEARCHED_TERMS)
-        found = best(model.holders.total(strongest, self._terms[strongest]), allowed, 2 * count)
+        found = model.holders.sum(strongest, self._terms[strongest]).best(allowed, 2 * count)
         if model.vectors:
             found = np.union1d(found, model.vectors.nearest(self._vector, allowed, 2 * count))
         return ranked(found, self.scores(found), count)
@@ -85,25 +89,64 @@ class Profile(Opinion):
 
 def _tf_idf(catalogue: Catalogue) -> Matrix:
     """Unit rows, less the terms of a single item, which make it like no other."""
-    weights = catalogue.terms.astype(np.float32)
-    holders = np.bincount(weights.indices, minlength=weights.shape[1])
-    weights.data = np.log1p(weights.data)
-    weights = scaled(weights, columns=np.log((catalogue.live.sum() + 1) / np.maximum(holders, 1)))
-    return scaled(weights, rows=inverse(row_norms(weights)))[:, np.flatnonzero(holders > 1)]
+    counts = catalogue.terms
+    holders = np.zeros(counts.shape[1], np.int64)
+    np.add.at(holders, counts.indices, 1)
+    idfs = np.log((catalogue.live.sum() + 1) / np.maximum(holders, 1)).astype(np.float32)
+    shared = np.flatnonzero(holders > 1)
+    weights = counts[:, shared].astype(np.float32, copy=False)
+    # A block at a time, since a large catalogue leaves no room for another copy.
+    for start in range(0, counts.shape[0], ITEMS_AT_ONCE):
+        block = counts[start : start + ITEMS_AT_ONCE].astype(np.float32)
+        block.data = np.log1p(block.data) * idfs[block.indices]
+        values = scaled(block, rows=inverse(row_norms(block))).data[holders[block.indices] > 1]
+        weights.data[weights.indptr[start] :][: len(values)] = values
+    return weights
 
 
-def _joined(spaces: list[tuple[Keys, Scores]], share: float, size: int) -> Factors:
-    everyone = np.unique(np.concatenate([keys for keys, _ in spaces]))
-    blocks = []
-    for keys, vectors in spaces:
-        # Embeddings share a large common part, which would make everything like everything.
-        centred = _unit(vectors)
-        centred -= centred.mean(axis=0) * (1 - 10 / (10 + len(keys)))
-        if centred.shape[1] > DIMENSIONS:
-            centred = centred @ np.linalg.eigh(centred.T @ centred)[1][:, -DIMENSIONS:]
-        blocks.append(np.zeros((len(everyone), centred.shape[1]), np.float32))
-        blocks[-1][np.searchsorted(everyone, keys)] = share * _unit(centred)
-    return Factors.of(everyone, np.hstack(blocks), size)
+class _Reduction(NamedTuple):
+    """A vector space, and the way to its few most telling directions."""
+
+    space: Space
+    keys: Keys
+    """Those that have a vector."""
+    centre: Scores
+    directions: Scores
+
+    def of_items(self, keys: Keys) -> Scores:
+        return _unit((_unit(self.space(keys)) - self.centre) @ self.directions)
+
+
+def _reduction(space: Space, keys: Keys) -> _Reduction | None:
+    """None if under two items have a vector. The vectors are never all in memory."""
+    width = space(keys[:1]).shape[1]
+    total, gram, found = np.zeros(width), np.zeros((width, width)), []
+    for block in _blocks(keys):
+        vectors = _unit(space(block))
+        total += vectors.sum(axis=0)
+        gram += vectors.T @ vectors
+        found.append(block[vectors.any(axis=1)])
+    if (count := len(present := np.concatenate(found))) < 2:
+        return None
+    # Embeddings share a large common part, which would make everything like everything.
+    centre = total / (count + 10)
+    gram += count * np.outer(centre, centre) - np.outer(total, centre) - np.outer(centre, total)
+    directions = np.linalg.eigh(gram)[1][:, -DIMENSIONS:]
+    return _Reduction(space, present, centre.astype(np.float32), directions.astype(np.float32))
+
+
+def _joined(spaces: list[_Reduction], share: float, size: int) -> Factors:
+    everyone = np.unique(np.concatenate([space.keys for space in spaces]))
+    ends = np.cumsum([space.directions.shape[1] for space in spaces])
+    joined = np.zeros((len(everyone), ends[-1]), np.float32)
+    for space, part in zip(spaces, np.split(joined, ends[:-1], axis=1), strict=True):
+        for block in _blocks(space.keys):
+            part[np.searchsorted(everyone, block)] = share * space.of_items(block)
+    return Factors.of(everyone, joined, size)
+
+
+def _blocks(keys: Keys) -> Iterator[Keys]:
+    return (keys[start : start + ITEMS_AT_ONCE] for start in range(0, len(keys), ITEMS_AT_ONCE))
 
 
 def _unit(vectors: Scores) -> Scores:

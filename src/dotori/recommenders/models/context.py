@@ -11,7 +11,7 @@ from dotori.recommenders.evidence import Evidence
 from dotori.recommenders.interactions import NONE, Interactions, Labels
 from dotori.recommenders.models.charts import trend
 from dotori.recommenders.recommender import Opinion, Recommender, Tally, Taste
-from dotori.recommenders.sparse import Matrix, Rows
+from dotori.recommenders.sparse import Matrix, Rows, Totals
 
 HOUR = "hour"
 HOURS_IN_A_PART = 4
@@ -71,7 +71,8 @@ class Context(Recommender):
 
     def consult(self, taste: Taste) -> Opinion:
         lifts = self.lifts(taste)
-        return Tally(np.zeros_like(self.trend) if lifts is None else self.trend * np.exp(lifts))
+        trend = np.zeros_like(self.trend) if lifts is None else self.trend * np.exp(lifts)
+        return Tally(Totals(trend))
 
 
 def _log_lifts(codes: Codes, items: Keys, size: int) -> tuple[Keys, Matrix | None]:

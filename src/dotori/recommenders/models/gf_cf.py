@@ -10,7 +10,7 @@ from dotori.recommenders.arrays import Keys, Mask, Scores, frozen, inverse
 from dotori.recommenders.evidence import Evidence
 from dotori.recommenders.factors import Factors, ranked
 from dotori.recommenders.recommender import Opinion, Recommender, Taste
-from dotori.recommenders.sparse import Matrix, Rows, best, neighbours, scaled
+from dotori.recommenders.sparse import Matrix, Rows, Totals, neighbours, scaled
 
 MOST_LINKS = 16_000_000
 LINKS_OF_AN_ITEM = 50, 400
@@ -19,6 +19,8 @@ MOST_FREQUENCIES = 384
 MOST_SMOOTHED_ITEMS = 150_000
 LOW_PASS_WEIGHT = 0.3
 POWER_ITERATIONS = 3
+VECTORS_AT_ONCE = 64
+"""Each takes a number for every user."""
 
 
 @dataclass(frozen=True)
@@ -55,23 +57,23 @@ class GfCf(Recommender):
     def consult(self, taste: Taste) -> "Filtered":
         weights = LOW_PASS_WEIGHT * taste.weights / self.root_degrees[taste.items]
         signal = self.spectrum.of_items(taste.items) * weights[:, None]
-        return Filtered(self, taste, self.links.total(taste.items, taste.weights), signal)
+        return Filtered(self, taste, self.links.sum(taste.items, taste.weights), signal)
 
 
 class Filtered(Opinion):
-    def __init__(self, model: GfCf, taste: Taste, linear: Scores, signal: Scores) -> None:
+    def __init__(self, model: GfCf, taste: Taste, linear: Totals, signal: Scores) -> None:
         self.linear = linear
         self._model, self._taste, self._signal = model, taste, signal
         self._query = signal.sum(axis=0)
 
     def best(self, allowed: Mask, count: int) -> Keys:
         """The low pass reorders what the links reach, which spares a scan of every item."""
-        reached = best(self.linear, allowed, max(2 * count, 150))
+        reached = self.linear.best(allowed, max(2 * count, 150))
         return ranked(reached, self.scores(reached), count)
 
     def scores(self, keys: Keys) -> Scores:
         smooth: Scores = self._model.spectrum.of_items(keys) @ self._query
-        return self.linear[keys] + smooth * self._model.root_degrees[keys]
+        return self.linear.at(keys) + smooth * self._model.root_degrees[keys]
 
     def affinity(self, keys: Keys) -> Scores:
         model, taste = self._model, self._taste
@@ -82,11 +84,19 @@ class Filtered(Opinion):
 def _singular_vectors(matrix: Matrix, count: int) -> Scores:
     """The top right singular vectors, by randomised subspace iteration (Halko et al., 2011)."""
     transposed = matrix.T.tocsr()
+
+    def times_gram(vectors: Scores) -> Scores:
+        product = np.empty_like(vectors)
+        for start in range(0, vectors.shape[1], VECTORS_AT_ONCE):
+            some = slice(start, start + VECTORS_AT_ONCE)
+            product[:, some] = transposed @ (matrix @ vectors[:, some])
+        return product
+
     width = min(count + count // 4 + 4, matrix.shape[1])
     basis = np.random.default_rng(0).standard_normal((matrix.shape[1], width), np.float32)
     for _ in range(POWER_ITERATIONS):
-        basis = _orthonormal(transposed @ (matrix @ (transposed @ (matrix @ basis))))
-    _, rotation = np.linalg.eigh(basis.T @ (transposed @ (matrix @ basis)))
+        basis = _orthonormal(times_gram(times_gram(basis)))
+    _, rotation = np.linalg.eigh(basis.T @ times_gram(basis))
     vectors: Scores = basis @ rotation[:, ::-1][:, :count]
     return vectors
 

@@ -36,7 +36,7 @@ class ItemToItem(Recommender):
 
     def consult(self, taste: Taste) -> Opinion:
         return Tally(
-            self.related.total(taste.items, taste.weights),
+            self.related.sum(taste.items, taste.weights),
             lambda keys: self.related.block(taste.items, keys) * taste.weights[:, None],
         )
 

@@ -8,7 +8,7 @@ import numpy as np
 from dotori.recommenders.arrays import Keys, Scores, inverse
 from dotori.recommenders.evidence import Evidence
 from dotori.recommenders.recommender import Opinion, RatingPredictor, Tally, Taste, weighted_mean
-from dotori.recommenders.sparse import Rows, best, row_norms, scaled
+from dotori.recommenders.sparse import Rows, row_norms, scaled
 
 NEIGHBOURS = 100
 MOST_USERS_OF_AN_ITEM = 2_000
@@ -50,7 +50,7 @@ class UserKnn(RatingPredictor):
             shared = self.users.block(taste.items, nearest) * taste.weights[:, None]
             return shared @ self.likes.block(nearest, keys)
 
-        return Tally(self.likes.total(nearest, cosines), affinity)
+        return Tally(self.likes.sum(nearest, cosines), affinity)
 
     def predict(self, taste: Taste, keys: Keys) -> Scores:
         """The mean of the neighbours' ratings of each item, weighted by similarity."""
@@ -58,6 +58,6 @@ class UserKnn(RatingPredictor):
         return weighted_mean(self.ratings.total(*nearest)[keys], self.rated.total(*nearest)[keys])
 
     def _nearest(self, taste: Taste) -> tuple[Keys, Scores]:
-        cosines = self.users.total(taste.items, taste.weights)
-        nearest = best(cosines, np.ones(len(cosines), np.bool_), NEIGHBOURS)
-        return nearest, cosines[nearest] / np.sqrt(taste.weights @ taste.weights)
+        cosines = self.users.sum(taste.items, taste.weights)
+        nearest = cosines.best(np.ones(self.users.width, np.bool_), NEIGHBOURS)
+        return nearest, cosines.at(nearest) / np.sqrt(taste.weights @ taste.weights)
