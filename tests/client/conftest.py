@@ -5,7 +5,7 @@ import pytest
 import dotori
 from tests.servers import Server
 
-SPARES = 20
+SPARES = 22
 PRODUCTS = [
     {"id": "1", "title": "가벼운 노트북", "brand": "Hana", "price": 990, "new": True, "size": "13"},
     {"id": "2", "title": "Gaming laptop", "brand": "Duri", "price": 2400.5, "new": False},

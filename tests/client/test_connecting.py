@@ -39,6 +39,7 @@ def test_a_wrong_key_or_name_is_never_a_missing_document(server):
     with dotori.connect(f"{server.url}/collections/shopp", key=server.admin_key) as shop:
         assert 'Did you mean "shop"' in refusal(lambda: shop.get(1))[1]
     assert "not a key" in refusal(lambda: dotori.connect(server.url, key="열쇠"))[1]
+    assert "seconds" in refusal(lambda: dotori.connect(server.url, timeout="long"))[1]
 
 
 def test_what_is_not_a_dotori_server_is_unavailable(tmp_path):

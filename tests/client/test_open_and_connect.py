@@ -80,6 +80,15 @@ def test_events_are_tracked_exported_and_erased(filled):
     assert list(filled.events())[-1] == log[0] | {"item": "2", "type": "purchase"}
 
 
+@pytest.mark.parametrize("user", [7.0, "a\n"])
+def test_a_user_has_one_id_in_every_call(filled, user):
+    filled.track([{"user": user, "item": 1}, {"user": "a", "item": 1}])
+    assert [hit.id for hit in filled.buy_again(user)] == ["1"]
+    assert filled.search("laptop", user=user).total == filled.search("laptop", user="").total
+    assert filled.erase_user(user)["events"] == 1
+    assert [event["user"] for event in filled.events()] == ["a"]
+
+
 def test_files_and_folders_of_this_machine_are_loaded(empty, tmp_path):
     (table := tmp_path / "products.csv").write_text("sku,name\nA,Oak\n,Nameless\nB,Elm\n")
     report = empty.load(table, id_field="sku")

@@ -1,3 +1,5 @@
+import math
+
 import pytest
 
 from dotori.insights import evidence
@@ -32,12 +34,20 @@ def test_browsing_counting_and_evaluating_leave_no_trace(shop, read):
     assert not (shop.folder / "events.sqlite").exists()
 
 
-def test_features_are_computed_by_the_log_and_exported(shop, logged, read):
+def test_features_are_computed_by_the_log(shop, logged, read):
     shop.search("sofa", user="u")
     entry = logged()[0]._replace(id="other", user="v", features=lambda: b"\x00\xff")
     shop._parts.behaviour.requests.add(entry, shop.settings.events)
     assert {each.user: each.features for each in read()}["v"] == b"\x00\xff"
-    assert shop.export_user("v")["requests"][0]["features"] == "00ff"
+
+
+def test_a_users_export_names_the_features_of_each_hit(shop):
+    first, second, *_ = shop.search("노트북", user="u").hits
+    shop.search("노트북", user="u", offset=1, limit=1)
+    whole, later = (each["features"] for each in shop.export_user("u")["requests"])
+    assert whole[first.id]["coverage"] == 1
+    assert whole[second.id].get("score", 0) == pytest.approx(math.log(second.score / first.score))
+    assert list(later) == [second.id]
 
 
 def test_events_join_whether_they_come_early_or_late(shop, read):

@@ -144,8 +144,10 @@ def test_a_collection_is_private_except_while_it_is_published(server, home, quic
 
 
 def test_a_running_server_follows_the_keys_command(server, home, quick_cli):
-    made = quick_cli("keys", "create", home / "shop", "--actions", "search,read", "--json")
+    actions = "--actions", "read,search", "--actions", "write"
+    made = quick_cli("keys", "create", home / "shop", *actions, "--json")
     key = json.loads(made.stdout)
+    assert key["actions"] == ["read", "search", "write"]
     assert server.client(key["key"]).get("/collections/shop/documents/1").is_success
     assert key["id"] in quick_cli("keys", "list", home / "shop").stdout
     quick_cli("keys", "revoke", home / "shop", key["id"])

@@ -41,7 +41,7 @@ def test_another_media_type_is_refused_with_the_right_way(server):
     for reply, advice in [
         (server.admin.post(SEARCH, **csv), "application/json"),
         (server.admin.post("/collections/notes/documents", **csv), "/files/"),
-        (server.admin.put("/collections/notes/files/a.csv", files={"file": b"id"}), "curl -T"),
+        (server.admin.put("/collections/notes/files/a.csv", files={"file": b"id"}), "no form"),
     ]:
         assert refusal(reply) == (415, "unsupported_media_type")
         assert advice in reply.text

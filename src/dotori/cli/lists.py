@@ -6,7 +6,6 @@ import typer
 from rich.text import Text
 
 from dotori.cli.output import inert, out, print_json, say, warn
-from dotori.model.errors import InvalidRequest
 
 if TYPE_CHECKING:
     from dotori.results import Results
@@ -15,13 +14,6 @@ Limit = Annotated[int | None, typer.Option(help="How many items to show (10).", 
 Offset = Annotated[int | None, typer.Option(help="How many items to skip.", metavar="N")]
 Filter = Annotated[str | None, typer.Option(help="Such as: price < 1000", metavar="TEXT")]
 User = Annotated[str | None, typer.Option(help="Whom it is for.", metavar="ID")]
-
-
-def pairs(texts: list[str] | None, option: str) -> dict[str, str] | None:
-    for text in texts or []:
-        if "=" not in text:
-            raise InvalidRequest(f'{option} takes NAME=VALUE, and "{text}" has no "=".')
-    return dict(text.split("=", 1) for text in texts) if texts else None
 
 
 def warn_if_partial(results: "Results") -> None:

@@ -18,11 +18,11 @@ if TYPE_CHECKING:
 out = Console(markup=False, highlight=False, emoji=False)
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)
 
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def inert(text: str) -> str:
-    """Users' text without the control characters that a terminal would obey."""
+    """Users' text without the control characters that a terminal would obey, or stray bytes."""
     return _CONTROL_CHARACTERS.sub("\ufffd", text)
 
 
@@ -43,7 +43,7 @@ def print_rows(rows: list[list[str]]) -> None:
 
 def print_json(reply: Any) -> None:
     options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS | orjson.OPT_APPEND_NEWLINE
-    sys.stdout.buffer.write(orjson.dumps(reply, option=options))
+    sys.stdout.buffer.write(orjson.dumps(reply, lambda named: named._asdict(), options))
     sys.stdout.flush()
 
 

@@ -1,12 +1,11 @@
 """The options of the commands that read a file of records."""
 
-from typing import Annotated, Any
+from functools import partial
+from typing import Annotated
 
-import typer
+from dotori.cli import options
 
-
-def option(help: str, metavar: str, *names: str) -> Any:
-    return typer.Option(*names, help=help, metavar=metavar, rich_help_panel="Reading")
+option = partial(options.option, panel="Reading")
 
 
 Format = Annotated[str | None, option("csv, tsv, json, jsonl, parquet or xlsx.", "NAME")]

@@ -14,6 +14,7 @@ from dotori.client.errors import error_of, refusal_in
 from dotori.model.errors import InvalidRequest
 
 CONNECT_SECONDS = 10
+MAX_SECONDS = 10**9
 IDLE_SECONDS = 2
 """Less than the server keeps a connection, so that it never closes one that is being reused."""
 
@@ -27,6 +28,10 @@ class Connection:
         self.url = _address(url)
         if key is not None and not (isinstance(key, str) and _fits_a_header(key := key.strip())):
             raise InvalidRequest("That is not a key. Pass the text that dotori keys create shows.")
+        if not (
+            timeout is None or (isinstance(timeout, int | float) and 0 < timeout <= MAX_SECONDS)
+        ):
+            raise InvalidRequest("timeout is a number of seconds above 0, or None for no limit.")
         self._http = httpx2.Client(
             headers={"Authorization": f"Bearer {key}"} if key else {},
             timeout=httpx2.Timeout(timeout, connect=CONNECT_SECONDS),

@@ -17,7 +17,7 @@ from dotori.model.documents import Document, WriteReport, as_id
 from dotori.model.errors import InvalidRequest, NotFound
 from dotori.model.events import TrackReport
 from dotori.model.given import several
-from dotori.model.protocols import OnProblem, Progress, silent
+from dotori.model.protocols import OnProblem, Progress, progress_of
 from dotori.model.settings import Settings
 
 if TYPE_CHECKING:
@@ -31,16 +31,21 @@ Source = str | PathLike[str]
 
 
 def connect(
-    url: str, *, key: str | None = None, timeout: float | None = 600, progress: Progress = silent
+    url: str,
+    *,
+    key: str | None = None,
+    timeout: float | None = 600,
+    progress: Progress | None = None,
 ) -> "RemoteCollection":
     """Use a served collection as `open` would a folder. See docs/client.md."""
+    progress = progress_of(progress)
     return RemoteCollection(Connection(url, key, timeout), progress)
 
 
 class RemoteCollection(Working, RemoteInsight, RemoteView):
     """The methods are those of `Collection`, which describes them. Threads may share it."""
 
-    def __init__(self, connection: Connection, progress: Progress = silent) -> None:
+    def __init__(self, connection: Connection, progress: Progress) -> None:
         super().__init__(connection)
         self.url = connection.url
         self._progress = progress

@@ -49,7 +49,8 @@ def destination_for(collection: "RemoteCollection") -> Destination:
 def backup(connection: Connection, request: BackupRequest, progress: Progress) -> BackupReport:
     """The server makes it among its own backups. With a target, a copy is fetched."""
     if (target := request.target) is None:
-        return typed(BackupReport, run_task(connection, "backup", _there(request), progress))
+        there = BackupRequest(keep=request.keep)
+        return typed(BackupReport, run_task(connection, "backup", there, progress))
     if request.keep:
         raise InvalidRequest("keep thins out the server's own backups. Give it with no target.")
     with explained(f"{target} cannot be written"):
@@ -64,7 +65,3 @@ def backup(connection: Connection, request: BackupRequest, progress: Progress) -
             (work / name).chmod(0o600)
             move(work / name, path)
     return replace(made, path=str(path))
-
-
-def _there(request: BackupRequest) -> BackupRequest:
-    return BackupRequest(keep=request.keep)

@@ -19,9 +19,10 @@ from dotori.model.events import (
     RejectedEvents,
     TrackReport,
     checked_event,
+    count_skipped,
 )
 from dotori.model.given import is_frame, several
-from dotori.model.protocols import OnProblem, Progress
+from dotori.model.protocols import OnProblem, Progress, handler_of
 
 Checked = tuple[int, bytes]
 """An event's number, and its JSON."""
@@ -32,7 +33,7 @@ class Delivery:
 
     def __init__(self, connection: Connection, on_problem: OnProblem | None) -> None:
         self._connection = connection
-        self._on_problem = on_problem
+        self._on_problem = handler_of(on_problem)
         self._problems: list[Problem] = []
         self._report = TrackReport()
         self._place = "event {:,}".format
@@ -106,6 +107,6 @@ class Delivery:
         return counted.problems
 
     def _skip(self, cause: str, problem: Problem) -> None:
-        self._report.skip(cause, problem)
+        count_skipped(self._report, cause, problem)
         if self._on_problem:
             self._on_problem(problem)

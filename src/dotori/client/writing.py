@@ -7,7 +7,7 @@ from dotori.client.connection import Connection
 from dotori.model.documents import WriteReport, encode, serialised
 from dotori.model.errors import InvalidDocument, Problem, RejectedDocuments
 from dotori.model.given import is_frame, several
-from dotori.model.protocols import OnProblem
+from dotori.model.protocols import OnProblem, handler_of
 
 BATCH_BYTES = 8 * 2**20
 
@@ -19,7 +19,7 @@ class Upload:
         self._connection = connection
         self._method = method
         self._problems: list[Problem] = []
-        self._on_problem = on_problem or self._problems.append
+        self._on_problem = handler_of(on_problem) or self._problems.append
         self._written = self._unchanged = 0
 
     def run(self, given: Any, kind: str, id_field: Callable[[], str | None]) -> WriteReport:

@@ -19,6 +19,7 @@ from dotori.model.errors import InvalidRequest, NotFound
 from dotori.model.experiments import Arm, Experiment, Frozen, Plan
 from dotori.model.recommending import RecommendRequest
 from dotori.model.requests import SearchRequest
+from dotori.model.reranking import Surface
 from dotori.model.scope import Scope
 from dotori.model.values import SECONDS_PER_DAY
 from dotori.search.tuning import check_rules
@@ -100,9 +101,9 @@ class Experiments:
             if (arm := arm or report.winner) is None:
                 verdict = self.report(name).verdict
                 raise InvalidRequest(f"{verdict} To ship an arm all the same, name it.")
-            if arm not in plan.arms:
+            if (arm := str(arm)) not in plan.arms:
                 raise NotFound(f'"{name}" has no arm "{arm}". It has: {", ".join(plan.arms)}.')
-            changes = plan.arms[arm].changes(plan.surface)
+            changes = _changes(plan.arms[arm], plan.surface)
             check_rules(self._parts.store.settings().changed(changes))
             for option, held in self._held.items():
                 if number := getattr(plan.arms[arm], option):
@@ -146,7 +147,7 @@ class Experiments:
     def _frozen(self, plan: Plan, arm: Arm, live: dict[str, int | None]) -> Frozen:
         """Try the arm out too, so that one that cannot be served fails here and not for users."""
         parts, index = self._parts, self._parts.text_index
-        settings = frozen(parts.store.settings(), arm.changes(plan.surface))
+        settings = frozen(parts.store.settings(), _changes(arm, plan.surface))
         check_rules(settings)
         numbers = {option: getattr(arm, option) or live[option] for option in self._held}
         for option, number in numbers.items():
@@ -180,3 +181,10 @@ class Experiments:
                 f"No verdict: its first requests or events expired after {kept:g} days."
             )
         return report
+
+
+def _changes(arm: Arm, surface: Surface) -> dict[str, Any]:
+    """What `configure` must be given for everyone to get an arm."""
+    if arm.strategy == "default":
+        return arm.settings
+    return {**arm.settings, "strategies": {surface: arm.strategy}}

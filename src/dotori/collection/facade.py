@@ -15,7 +15,7 @@ from dotori.collection.view import View
 from dotori.collection.warmup import warm_up
 from dotori.model.documents import Document, WriteReport, as_id
 from dotori.model.errors import InvalidRequest
-from dotori.model.protocols import OnProblem, Progress, silent
+from dotori.model.protocols import OnProblem, Progress, handler_of, progress_of, silent
 from dotori.model.scope import Scope
 from dotori.model.settings import Settings
 from dotori.results import Results
@@ -33,15 +33,16 @@ if TYPE_CHECKING:
 Source = str | PathLike[str]
 
 
-def open(folder: Source, *, create: bool = True, progress: Progress = silent) -> "Collection":
+def open(folder: Source, *, create: bool = True, progress: Progress | None = None) -> "Collection":
     """Open the collection in a folder. Long work calls `progress(stage, done, total)`."""
+    progress = progress_of(progress)
     path = prepared_folder(folder, create)
     warm_up(Collection)
     return Collection(path, progress)
 
 
 def restore(
-    folder: Source, backup: Source, *, overwrite: bool = False, progress: Progress = silent
+    folder: Source, backup: Source, *, overwrite: bool = False, progress: Progress | None = None
 ) -> "RestoreReport":
     """Bring a collection back from a backup. See docs/operations.md."""
     from dotori import operations
@@ -51,7 +52,7 @@ def restore(
             return len(collection)
 
     request = {"folder": folder, "backup": backup, "overwrite": overwrite}
-    return operations.restore(operations.RestoreRequest.of(request), try_out, progress)
+    return operations.restore(operations.RestoreRequest.of(request), try_out, progress_of(progress))
 
 
 class Collection(Embedding, Tracking, Recommending, Insight, Syncing):
@@ -67,14 +68,14 @@ class Collection(Embedding, Tracking, Recommending, Insight, Syncing):
         self, documents: Iterable[Mapping[str, Any]], *, on_problem: OnProblem | None = None
     ) -> WriteReport:
         """Add documents, or replace them by id. On return they are durable and searchable."""
-        with self._parts.indexer.writing(on_problem) as write:
+        with self._parts.indexer.writing(handler_of(on_problem)) as write:
             return write.add(documents)
 
     def update(
         self, changes: Iterable[Mapping[str, Any]], *, on_problem: OnProblem | None = None
     ) -> WriteReport:
         """Change some fields of existing documents. None removes a field."""
-        with self._parts.indexer.writing(on_problem) as write:
+        with self._parts.indexer.writing(handler_of(on_problem)) as write:
             return write.update(changes)
 
     def delete(self, ids: Iterable[str | int]) -> int:

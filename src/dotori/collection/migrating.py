@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dotori.collection import facade
-from dotori.model.protocols import Progress, silent
+from dotori.model.protocols import Progress, progress_of
 from dotori.store.cluster import Cluster
 from dotori.store.documents import DocumentStore
 
@@ -15,19 +15,21 @@ if TYPE_CHECKING:
 
 
 def migrate(
-    folder: str | PathLike[str], *, progress: Progress = silent, **options: Any
+    folder: str | PathLike[str], *, progress: Progress | None = None, **options: Any
 ) -> "MigrateReport":
     """Move a collection to a cluster's `store` and `index`, or back. See docs/deployment.md."""
     from dotori.operations.migrate import Indexes, migrate
     from dotori.operations.migrate_request import MigrateRequest
 
+    report = progress_of(progress)
+
     def build(path: Path) -> int:
-        progress("Indexing", 0, None)
+        report("Indexing", 0, None)
         with facade.open(path, create=False, progress=progress) as collection:
             return len(collection)
 
     request = MigrateRequest.of({"folder": folder, **options})
-    return migrate(request, Indexes(_reach, build, _drop), progress)
+    return migrate(request, Indexes(_reach, build, _drop), report)
 
 
 def _reach(cluster: Cluster) -> None:

@@ -11,6 +11,7 @@ from dotori.collection.recommending import Behaviour
 from dotori.indexing.indexer import Indexer
 from dotori.indexing.vectors import Vectors
 from dotori.model.errors import InvalidRequest, NotFound, StorageError
+from dotori.model.given import as_path
 from dotori.model.index import Index
 from dotori.model.protocols import Progress, Store
 from dotori.model.retrieval import Snapshot
@@ -26,7 +27,7 @@ from dotori.store.documents import STORE_FILE, DocumentStore
 def prepared_folder(folder: str | PathLike[str], create: bool) -> Path:
     if not isinstance(folder, str | PathLike) or not str(folder):
         raise InvalidRequest(f"A collection is named by the path of its folder, not by {folder!r}.")
-    path = Path(folder).expanduser().absolute()
+    path = as_path(folder).absolute()
     try:
         finish_restore(path)
         if exists(path / STORE_FILE):

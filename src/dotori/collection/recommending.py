@@ -11,7 +11,7 @@ from dotori.model.documents import as_id
 from dotori.model.errors import InvalidRequest
 from dotori.model.events import TrackReport
 from dotori.model.options import Options
-from dotori.model.protocols import OnProblem, Progress, Store
+from dotori.model.protocols import OnProblem, Progress, Store, handler_of
 from dotori.model.recommending import (
     BoughtTogetherRequest,
     BuyAgainRequest,
@@ -20,8 +20,9 @@ from dotori.model.recommending import (
     SimilarRequest,
 )
 from dotori.model.scope import Scope
-from dotori.results import Results
-from dotori.store.events import EventStore, RequestLog
+from dotori.ranking.learned.tables import decoded
+from dotori.results import Results, flag_partial
+from dotori.store.events import EventStore, RequestLog, Shown
 
 if TYPE_CHECKING:
     from dotori.collection.parts import Parts
@@ -79,7 +80,7 @@ class Tracking:
         """Record events, or a file of them. On return they are durable. See docs/events.md."""
         behaviour, index = self._parts.behaviour, self._parts.text_index
         behaviour.tracker.note_catalogue(index.healing(index.snapshot))
-        return behaviour.tracker.track(events, on_problem, **options)
+        return behaviour.tracker.track(events, handler_of(on_problem), **options)
 
     def events(self, user: str | int | None = None) -> Iterator[dict[str, Any]]:
         """All events, or one user's, in the order that they came."""
@@ -87,11 +88,8 @@ class Tracking:
 
     def export_user(self, user: str | int) -> dict[str, Any]:
         """All that is stored about a user: their events, and what they were shown."""
-        requests = [
-            shown._asdict()
-            | {"features": shown.features.hex() if isinstance(shown.features, bytes) else None}
-            for shown in self._parts.behaviour.requests.read(as_id(user))
-        ]
+        shown = self._parts.behaviour.requests.read(as_id(user))
+        requests = [each._asdict() | {"features": _features_by_item(each)} for each in shown]
         return {"user": as_id(user), "events": list(self.events(user)), "requests": requests}
 
     def erase_user(self, user: str | int) -> dict[str, int]:
@@ -119,7 +117,7 @@ class Recommending:
             tested = parts.arms.answer(parts, "recommend", snapshot, request, scope)
             return tested or recommender.recommend(snapshot, request, scope)
 
-        return index.healing(answer, Results.flag_partial)
+        return index.healing(answer, flag_partial)
 
     def similar(self, id: str | int, **options: Any) -> Results:
         """Items like this one, by their content and by who chose them."""
@@ -166,3 +164,13 @@ def readable_ids(reader: Recommending, ids: Sequence[str]) -> set[str]:
     index, recommender = parts.text_index, parts.behaviour.recommender(parts)
     catalogue = recommender.knowledge(index.healing(index.snapshot)).catalogue
     return set(catalogue.keys_of(ids, scope.filter))
+
+
+def _features_by_item(shown: Shown) -> dict[str, dict[str, float]]:
+    if not (isinstance(shown.features, bytes) and (logged := decoded(shown.features))):
+        return {}
+    features, places = logged
+    return {
+        shown.items[place]: {name: float(values[column]) for name, values in features.items()}
+        for column, place in enumerate(places)
+    }

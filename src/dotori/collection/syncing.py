@@ -23,11 +23,12 @@ class Syncing:
     def sync(self, url: str, *, stop: Event | None = None, **options: Any) -> "SyncReport":
         """Make the collection equal a database's table or query. See docs/sync.md."""
         from dotori.sync import SyncReport, SyncRequest, passes
+        from dotori.sync.report import include
 
         request = SyncRequest.of(options)
         report = SyncReport(request.label)
         for one in passes(cast(Destination, self), url, request, self._progress, stop):
-            for remark in report.include(one)[:WARNINGS_PER_PASS]:
+            for remark in include(report, one)[:WARNINGS_PER_PASS]:
                 log.warning("%s", remark)
         return report
 

@@ -8,7 +8,7 @@ from dotori.collection.recommending import Recommending
 from dotori.model.requests import SearchRequest, SuggestRequest
 from dotori.model.scope import Scope
 from dotori.query.scoping import narrowed
-from dotori.results import Results
+from dotori.results import Results, flag_partial
 
 
 class View(Recommending):
@@ -36,7 +36,7 @@ class View(Recommending):
             tested = parts.arms.answer(parts, "search", snapshot, request, scope)
             return tested or parts.searcher.search(snapshot, request, scope, parts.knowledge)
 
-        return index.healing(answer, Results.flag_partial)
+        return index.healing(answer, flag_partial)
 
     def suggest(self, query: str = "", **options: Any) -> list[str]:
         request = SuggestRequest.of({"query": query, **options})

@@ -1,38 +1,30 @@
 """What to evaluate."""
 
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Discriminator, Field, Tag
 
-from dotori.model.documents import as_id
-from dotori.model.errors import InvalidDocument
-from dotori.model.options import Options
+from dotori.model.options import Options, UserPath
+from dotori.model.reranking import Id, checked_id
 
 MAX_LIMIT = 10_000
 
 
-def _id(value: object) -> str:
-    try:
-        return as_id(value)
-    except InvalidDocument as error:
-        raise ValueError(str(error)) from None
-
-
 def _as_grades(value: Any) -> Any:
-    return dict.fromkeys(map(_id, value), 1) if isinstance(value, list | tuple | set) else value
+    return (
+        dict.fromkeys(map(checked_id, value), 1) if isinstance(value, list | tuple | set) else value
+    )
 
 
 def _several(value: Any) -> Any:
     return value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 
-Id = Annotated[str, BeforeValidator(_id)]
 Rank = Annotated[int, Field(ge=1, le=MAX_LIMIT)]
 Grades = Annotated[dict[Id, float], BeforeValidator(_as_grades)]
 
-_File = Annotated[Path, Tag("file")]
+_File = Annotated[UserPath, Tag("file")]
 _file_or_mapping = Discriminator(lambda value: "mapping" if isinstance(value, Mapping) else "file")
 QueriesSource = Annotated[_File | Annotated[dict[Id, str], Tag("mapping")], _file_or_mapping]
 QrelsSource = Annotated[_File | Annotated[dict[Id, Grades], Tag("mapping")], _file_or_mapping]

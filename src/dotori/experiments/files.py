@@ -1,7 +1,6 @@
 """Analyse an experiment that was run elsewhere, from a table with a row for each user."""
 
 from os import PathLike
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -13,6 +12,7 @@ from dotori.experiments.rows import column_named, users_by_arm
 from dotori.experiments.verdicts import Design
 from dotori.model.errors import InvalidRequest
 from dotori.model.experiments import TOLERANCES, Alpha, Effect, Tolerance, Weight
+from dotori.model.options import UserPath
 from dotori.model.reranking import Id, OneOrSeveral
 from dotori.tables import ReadOptions, open_table
 
@@ -20,7 +20,7 @@ _CONTROL_NAMES = ("control", "ctrl", "baseline", "default", "original", "old", "
 
 
 class AnalysisRequest(ReadOptions):
-    source: Path
+    source: UserPath
     arm: str
     metric: str
     per: str | None = None
@@ -40,7 +40,7 @@ class AnalysisRequest(ReadOptions):
 def analyze_experiment(source: str | PathLike[str], **options: Any) -> Report:
     """Compare the arms of a table with a row for each user. See docs/experiments.md."""
     request = AnalysisRequest.of({"source": source, **options})
-    table = open_table(request.source.expanduser(), request)
+    table = open_table(request.source, request)
     metric, per = column_named(table, request.metric), request.per
     per = column_named(table, per) if per else None
     guardrails = {column_named(table, name): t for name, t in request.guardrails.items()}

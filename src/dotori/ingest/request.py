@@ -2,18 +2,18 @@
 
 from dataclasses import asdict, dataclass, field
 from os import PathLike
-from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import Field, field_validator
 
 from dotori.model.errors import Problem
+from dotori.model.options import UserPath
 from dotori.model.settings import FieldName
 from dotori.tables import ReadOptions
 
 
 class LoadRequest(ReadOptions):
-    source: Annotated[tuple[Path, ...], Field(min_length=1)]
+    source: Annotated[tuple[UserPath, ...], Field(min_length=1)]
     """A file or folder, or several."""
     id_field: FieldName | None = None
     title_field: FieldName | None = None

@@ -1,6 +1,6 @@
 """Every error that a caller can cause. Each has a stable code, and a message with a way out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
@@ -104,3 +104,8 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
     by_folded_name = {candidate.casefold(): candidate for candidate in known}
     close = get_close_matches(name.casefold(), by_folded_name, n=1)
     return f' Did you mean "{by_folded_name[close[0]]}"?' if close else ""
+
+
+def way_out(name: str, known: Collection[str]) -> str:
+    """A sentence to end a message with: the closest of a few names, or else all of them."""
+    return did_you_mean(name, known) or f" Choose from: {', '.join(known)}."

@@ -17,6 +17,7 @@ from dotori.model.errors import (
     Problem,
     RejectedDocuments,
     did_you_mean,
+    way_out,
 )
 from dotori.model.values import SECONDS_PER_DAY, as_time
 
@@ -94,13 +95,14 @@ class TrackReport:
     """For a file, the column that took each role."""
     notes: list[str] = field(default_factory=list)
 
-    def skip(self, cause: str, problem: Problem) -> None:
-        self.skipped[cause] = self.skipped.get(cause, 0) + 1
-        if self.skipped[cause] <= EXAMPLES_PER_CAUSE:
-            self.problems.append(problem)
-
     def to_dict(self) -> dict[str, Any]:
         return asdict(self) | {"problems": [problem._asdict() for problem in self.problems]}
+
+
+def count_skipped(report: TrackReport, cause: str, problem: Problem) -> None:
+    report.skipped[cause] = report.skipped.get(cause, 0) + 1
+    if report.skipped[cause] <= EXAMPLES_PER_CAUSE:
+        report.problems.append(problem)
 
 
 def checked_event(given: Any) -> Event:
@@ -143,11 +145,9 @@ def _id(name: str, value: Any) -> str | None:
     if value is None or _is_missing(value):
         return None
     try:
-        id = as_id(value)
-        id.isascii() or id.encode()
-    except (InvalidDocument, UnicodeEncodeError) as error:
+        return as_id(value)
+    except InvalidDocument as error:
         raise InvalidEvent(f"the {name} is not an id", f"Here, {error}") from None
-    return id
 
 
 def _number(name: str, value: Any) -> float | None:
@@ -166,7 +166,7 @@ def _type(given: Any, rating: float | None, quantity: float | None) -> EventType
     if _is_missing(given):
         given = "purchase" if rating is None else "rate"
     if not isinstance(given, str) or given not in TYPES:
-        hint = did_you_mean(str(given), TYPES) or f" Choose from: {', '.join(TYPES)}."
+        hint = way_out(str(given), TYPES)
         raise InvalidEvent("the type is unknown", f"It is {given!r:.60}.{hint}")
     if given == "rate" and rating is None:
         raise InvalidEvent("the rating is missing", 'A "rate" event needs one.')

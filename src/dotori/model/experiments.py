@@ -1,6 +1,5 @@
 """An experiment's plan, and the record of its run."""
 
-from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -57,12 +56,6 @@ class Arm(Options):
     ranker: Annotated[int, Field(ge=1)] | None = None
     """Likewise, of the search ranker."""
     weight: Weight = 1.0
-
-    def changes(self, surface: Surface) -> Mapping[str, Any]:
-        """What `configure` must be given for everyone to get this arm."""
-        if self.strategy == "default":
-            return self.settings
-        return {**self.settings, "strategies": {surface: self.strategy}}
 
 
 class Plan(Options):

@@ -1,8 +1,10 @@
-"""What callers pass for several records or ids: any iterable, or a table in memory."""
+"""What callers pass: a path, or for several records or ids any iterable or table in memory."""
 
 import sys
 from collections.abc import Iterable, Mapping
 from os import PathLike
+from os.path import expanduser
+from pathlib import Path
 from typing import Any
 
 from dotori.model.errors import InvalidRequest
@@ -12,6 +14,11 @@ _FRAMES = {
     "polars": ["DataFrame", "LazyFrame"],
     "pyarrow": ["Table", "RecordBatch", "RecordBatchReader"],
 }
+
+
+def as_path(given: str | PathLike[str]) -> Path:
+    """With `~` for the home folder. `Path.expanduser` would raise for a name such as ~draft.csv."""
+    return Path(expanduser(given))  # noqa: PTH111
 
 
 def is_a(value: object, library: str, *kinds: str) -> bool:

@@ -1,12 +1,14 @@
 """The base of every typed request and of the settings."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, Self, get_args
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
 from dotori.model.errors import DotoriError, InvalidRequest, did_you_mean
+from dotori.model.given import as_path
 
 FAULTS_SHOWN = 10
 
@@ -14,6 +16,15 @@ FAULTS_SHOWN = 10
 def at_most(items: int, *, least: int = 0) -> Any:
     """Bound a list, and the work of refusing one. It must come before any validator."""
     return Field(min_length=least or None, max_length=items, fail_fast=True)
+
+
+def _named(path: Any) -> Any:
+    if not str(path) or "\0" in str(path):
+        raise ValueError("give the path of a file or folder")
+    return path
+
+
+UserPath = Annotated[Path, BeforeValidator(_named), AfterValidator(as_path)]
 
 
 class Options(BaseModel):

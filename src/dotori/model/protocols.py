@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from dotori.model.documents import Document, Encoded, WriteReport
-from dotori.model.errors import Problem
+from dotori.model.errors import InvalidRequest, Problem
 from dotori.model.settings import Settings
 
 Progress = Callable[[str, int, int | None], None]
@@ -16,6 +16,19 @@ OnProblem = Callable[[Problem], None]
 
 def silent(stage: str, done: int, total: int | None) -> None:
     """The `Progress` that shows nothing."""
+
+
+def progress_of(given: Progress | None) -> Progress:
+    if not (given is None or callable(given)):
+        raise InvalidRequest("progress is a function: progress(stage, done, total).")
+    return given or silent
+
+
+def handler_of(given: OnProblem | None) -> OnProblem | None:
+    """It is checked before the first write, and not at the first bad record."""
+    if not (given is None or callable(given)):
+        raise InvalidRequest("on_problem is a function of one problem, such as problems.append.")
+    return given
 
 
 class Changes(NamedTuple):

@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from dotori.model.options import Options, at_most
-from dotori.model.requests import MAX_DEPTH, MAX_FILTER_LENGTH
-from dotori.model.reranking import Id, OneOrSeveral
+from dotori.model.requests import MAX_DEPTH, Filter
+from dotori.model.reranking import Id, OneOrSeveral, User
 
 MAX_HISTORY = 10_000
 
@@ -14,10 +14,10 @@ Phrase = Annotated[str, Field(max_length=200)]
 
 
 class ListRequest(Options):
-    user: Id | None = None
+    user: User = None
     limit: Annotated[int, Field(ge=0)] = 10
     offset: Annotated[int, Field(ge=0)] = 0
-    filter: Annotated[str, Field(max_length=MAX_FILTER_LENGTH)] | None = None
+    filter: Filter | None = None
 
     @model_validator(mode="after")
     def _is_within_reach(self) -> Self:

@@ -6,8 +6,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from dotori.model.errors import did_you_mean
+from dotori.model.errors import way_out
 from dotori.model.options import Options, at_most
+from dotori.model.reranking import User
 from dotori.model.retrieval import SortField
 from dotori.model.semantic import MAX_DIMENSIONS
 from dotori.model.settings import FieldName
@@ -47,10 +48,6 @@ def _as_numbers(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else value
 
 
-def _as_text(value: Any) -> Any:
-    return str(value) if type(value) is int else value
-
-
 _LISTED = BeforeValidator(_as_list, json_schema_input_type=str | list[str])
 SortFields = tuple[Annotated[SortField, BeforeValidator(_as_sort_field)], ...]
 Query = Annotated[str, Field(max_length=MAX_QUERY_LENGTH), BeforeValidator(_whole_characters)]
@@ -85,8 +82,8 @@ class SearchRequest(Options):
     """The vectors' share of a hybrid score, for this search only."""
     passages: bool = False
     """Whether the hits are passages. Then the syntax is plain unless it is given."""
-    user: Annotated[str | None, BeforeValidator(_as_text)] = None
-    visitor: Annotated[str | None, BeforeValidator(_as_text), Field(max_length=200)] = None
+    user: User = None
+    visitor: User = None
     """Ties together the searches of someone who is no user, such as a session's id."""
     log: bool = True
     """Whether it may be logged, and so count in analytics and learning."""
@@ -98,7 +95,7 @@ class SearchRequest(Options):
     @classmethod
     def _is_known(cls, name: str) -> str:
         if name not in STRATEGIES:
-            hint = did_you_mean(name, STRATEGIES) or f" Choose from: {', '.join(STRATEGIES)}."
+            hint = way_out(name, STRATEGIES)
             raise ValueError(f'there is no strategy "{name}".{hint}')
         return name
 

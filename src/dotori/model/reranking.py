@@ -18,11 +18,15 @@ DEFAULT_BOOST = 2.0
 Surface = Literal["search", "recommend"]
 
 
-def _checked_id(value: Any) -> str:
+def checked_id(value: Any) -> str:
     try:
         return as_id(value)
     except InvalidDocument as error:
         raise ValueError(error) from None
+
+
+def _unless_empty(value: Any) -> Any:
+    return None if isinstance(value, str) and not value else value
 
 
 def _several(value: Any) -> Any:
@@ -38,7 +42,9 @@ def _checked_time(text: str) -> str:
 
 
 OneOrSeveral = BeforeValidator(_several)
-Id = Annotated[str, BeforeValidator(_checked_id)]
+Id = Annotated[str, BeforeValidator(checked_id)]
+User = Annotated[Id | None, BeforeValidator(_unless_empty)]
+"""An empty one is nobody, as it is in an event."""
 Text = Annotated[str, Field(pattern=r"\S")]
 Share = Annotated[float, Field(ge=0, le=1)]
 Position = Annotated[int, Field(ge=1, le=MAX_WINDOW)]

@@ -9,7 +9,7 @@ import Stemmer
 from pydantic import Field, field_validator
 
 from dotori.model.documents import patched
-from dotori.model.errors import InvalidSettings, did_you_mean
+from dotori.model.errors import InvalidSettings, way_out
 from dotori.model.event_settings import EventSettings
 from dotori.model.learning import Learning
 from dotori.model.options import Options
@@ -66,7 +66,7 @@ class Settings(Options):
     def _has_stemmer(cls, language: str) -> str:
         known = ["none", *Stemmer.algorithms()]
         if language not in known:
-            hint = did_you_mean(language, known) or f" Choose from: {', '.join(known)}."
+            hint = way_out(language, known)
             raise ValueError(f'there is no stemmer for "{language}". Korean needs none.{hint}')
         return language
 

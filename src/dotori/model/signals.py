@@ -4,9 +4,10 @@ from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from dotori.model.options import Options
+from dotori.model.reranking import Id, OneOrSeveral
 
 Lift = Annotated[float, Field(ge=0, le=10)]
 """The most that a signal adds, as a share of the text score."""
@@ -14,7 +15,7 @@ Lift = Annotated[float, Field(ge=0, le=10)]
 
 class Signals(Options):
     pagerank: Lift = 0.2
-    trusted: tuple[Annotated[str, BeforeValidator(str)], ...] = ()
+    trusted: Annotated[tuple[Id, ...], OneOrSeveral] = ()
     """The ids where PageRank's surfer starts. Unset, that is every document."""
     freshness: Lift = 0.05
     date_field: str = "date"

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import ValidationInfo, field_validator
 
-from dotori.model.errors import did_you_mean
+from dotori.model.errors import way_out
 from dotori.model.options import Options
 
 
@@ -78,6 +78,6 @@ class DefaultStrategies(Options):
     def _is_known(cls, name: str, field: ValidationInfo) -> str:
         known = STRATEGIES if field.field_name == "search" else RECOMMENDERS
         if name not in known:
-            hint = did_you_mean(name, known) or f" Choose from: {', '.join(known)}."
+            hint = way_out(name, known)
             raise ValueError(f'there is no {field.field_name} strategy "{name}".{hint}')
         return name

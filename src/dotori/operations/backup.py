@@ -12,10 +12,10 @@ from pydantic import Field
 from xxhash import xxh3_64_hexdigest
 
 from dotori.model.errors import InvalidRequest
-from dotori.model.options import Options
+from dotori.model.options import Options, UserPath
 from dotori.model.protocols import Progress, silent
 from dotori.operations.archive import pack
-from dotori.operations.disk import UserPath, explained, move, scratch
+from dotori.operations.disk import explained, move, scratch
 from dotori.operations.layout import BACKUPS_FOLDER
 from dotori.operations.snapshot import snapshot
 

@@ -6,20 +6,9 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Annotated, Any
-
-from pydantic import AfterValidator, BeforeValidator
+from typing import IO
 
 from dotori.model.errors import StorageError
-
-
-def _named(path: Any) -> Any:
-    if path == "" or "\0" in str(path):
-        raise ValueError("give the path of a file or folder")
-    return path
-
-
-UserPath = Annotated[Path, BeforeValidator(_named), AfterValidator(Path.expanduser)]
 
 
 @contextmanager

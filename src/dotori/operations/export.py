@@ -8,10 +8,10 @@ from typing import Any
 import orjson
 
 from dotori.model.errors import InvalidRequest
-from dotori.model.options import Options
+from dotori.model.options import Options, UserPath
 from dotori.model.protocols import Progress, silent
 from dotori.model.settings import Settings
-from dotori.operations.disk import UserPath, durable, explained, move, scratch
+from dotori.operations.disk import durable, explained, move, scratch
 
 DOCUMENTS_FILE = "documents.jsonl"
 EVENTS_FILE = "events.jsonl"

@@ -6,8 +6,7 @@ from typing import Any, Self
 
 from pydantic import field_validator, model_validator
 
-from dotori.model.options import Options
-from dotori.operations.disk import UserPath
+from dotori.model.options import Options, UserPath
 from dotori.store.cluster import Cluster
 
 

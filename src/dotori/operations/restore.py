@@ -14,10 +14,10 @@ from pathlib import Path
 from filelock import FileLock
 
 from dotori.model.errors import InvalidRequest, StorageError
-from dotori.model.options import Options
+from dotori.model.options import Options, UserPath
 from dotori.model.protocols import Progress, silent
 from dotori.operations.archive import read_manifest, unpack
-from dotori.operations.disk import UserPath, explained, move, remove, scratch, sync_folder
+from dotori.operations.disk import explained, move, remove, scratch, sync_folder
 from dotori.operations.layout import contents_of, databases_in
 from dotori.store.cluster import is_clustered
 from dotori.store.documents import STORE_FILE

@@ -202,10 +202,6 @@ class Results:
     def request_id(self) -> str:
         return secrets.token_hex(12)
 
-    def flag_partial(self) -> None:
-        """The total is settled now, while it may do without the same shard."""
-        self.partial, self.total = True, self._count()
-
     def to_dict(self) -> dict[str, Any]:
         names = ["total", "facets", "corrected", "dropped", "request_id"]
         names += ["partial"] if self.partial else []
@@ -224,3 +220,8 @@ class Results:
         from dotori.results.notebook import as_html
 
         return as_html(self)
+
+
+def flag_partial(results: Results) -> None:
+    """The total is settled now, while it may do without the same shard."""
+    results.partial, results.total = True, results._count()

@@ -65,9 +65,13 @@ def _nests_too_deep(value: Any) -> bool:
     return True
 
 
-def check_file(request: Request, file_name: str) -> None:
+def refuse_form(request: Request) -> None:
     if media_type(request).startswith("multipart/"):
-        raise UnsupportedMediaType("Send the file itself as the body, as curl -T FILE does.")
+        raise UnsupportedMediaType("Send the file itself as the body, with no form around it.")
+
+
+def check_file(request: Request, file_name: str) -> None:
+    refuse_form(request)
     is_plain = file_name.strip(". ") and file_name.isprintable() and not set(file_name) & set("\\:")
     if not is_plain or len(file_name.encode()) > MAX_FILE_NAME_BYTES:
         raise InvalidRequest("End the URL with a plain file name, such as products.csv.")

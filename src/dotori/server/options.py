@@ -1,17 +1,16 @@
 """How a server is set up."""
 
 import re
-from pathlib import Path
 from typing import Annotated
 
 from ada_url import URL, check_url
 from pydantic import Field, field_validator
 
-from dotori.model.options import Options
+from dotori.model.options import Options, UserPath
 
 
 class ServeOptions(Options):
-    folders: Annotated[tuple[Path, ...], Field(min_length=1)]
+    folders: Annotated[tuple[UserPath, ...], Field(min_length=1)]
     host: str = "127.0.0.1"
     port: Annotated[int, Field(ge=0, le=65_535)] = 8000
     """With 0, the system picks a free one."""

@@ -6,6 +6,7 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from fastapi.routing import APIRoute
+from starlette.convertors import PathConvertor, register_url_convertor
 from starlette.datastructures import Headers
 
 from dotori.server.access.guards import Guard
@@ -14,6 +15,15 @@ from dotori.server.errors import ErrorReply
 from dotori.server.replies import JsonReply
 
 COLLECTION = "/collections/{name}"
+
+
+class _AnyText(PathConvertor):
+    """The id of a document or a user may be a URL, or hold a line break."""
+
+    regex = "(?s:.+)"
+
+
+register_url_convertor("text", _AnyText())
 
 
 def new_router(tag: str, prefix: str = COLLECTION) -> APIRouter:

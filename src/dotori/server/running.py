@@ -64,7 +64,7 @@ def serve(folders: Iterable[Path], announce: Callable[[Listening], None], **sett
 def _named(folders: Iterable[Path]) -> Mapping[str, Path]:
     named: dict[str, Path] = {}
     for folder in folders:
-        path = Path(os.path.abspath(folder.expanduser()))  # noqa: PTH100  A link keeps its name.
+        path = Path(os.path.abspath(folder))  # noqa: PTH100  A link keeps its name.
         if named.setdefault(path.name, path) != path:
             raise InvalidRequest(
                 f'{named[path.name]} and {path} would both be served as "{path.name}". Rename one.'

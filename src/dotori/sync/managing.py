@@ -54,7 +54,7 @@ def drop(folder: Path, name: str, url: str | None, keep_slot: bool) -> None:
 
 @contextmanager
 def exclusively(folder: Path, name: str) -> Iterator[Lock]:
-    lock = lock_of(folder, f"sync-{xxh3_64_hexdigest(name.encode())}")
+    lock = lock_of(folder, f"sync-{xxh3_64_hexdigest(name.encode(errors='replace'))}")
     try:
         held = lock.acquire(blocking=False)
     except Timeout:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -9,7 +10,7 @@ from dotori.model.documents import TOO_DEEP, Document
 from dotori.model.errors import InvalidDocument, Problem
 from dotori.model.protocols import Destination, Progress
 from dotori.store.syncs import SyncStore
-from dotori.sync.report import SyncReport
+from dotori.sync.report import SyncReport, note, reject
 from dotori.sync.rows import Key, Row, Rows
 
 ROWS_PER_CLAIM = 1_000
@@ -93,7 +94,7 @@ class Mirror:
                         continue
                     stamps[id] = self.rows.stamp(row) if self.rows.columns.cursor else ""
                     try:
-                        yield self.rows.document(id, row, self.report.note)
+                        yield self.rows.document(id, row, partial(note, self.report))
                     except RecursionError:
                         refused(Problem(id, TOO_DEEP))
                 self._progress(f"Reading {self._name}", len(present), None)
@@ -134,10 +135,10 @@ class Mirror:
             try:
                 yield self.rows.id(row), row
             except InvalidDocument as error:
-                self.report.reject(Problem(f"{self._name}, a row", str(error)))
+                reject(self.report, Problem(f"{self._name}, a row", str(error)))
 
     def _reject(self, id: str, reason: str) -> None:
-        self.report.reject(Problem(f'{self._name}, id "{id}"', reason))
+        reject(self.report, Problem(f'{self._name}, id "{id}"', reason))
 
 
 def _batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:

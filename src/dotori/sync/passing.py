@@ -17,7 +17,7 @@ from dotori.sync.polling import poll
 from dotori.sync.postgres.catalog import Relation, check_server, relation_of
 from dotori.sync.postgres.replication import Replication, check_publication
 from dotori.sync.postgres.slot import Slot
-from dotori.sync.report import SyncReport
+from dotori.sync.report import SyncReport, note
 from dotori.sync.request import SyncRequest
 from dotori.sync.rows import Rows
 from dotori.sync.source import Source
@@ -122,7 +122,7 @@ class Sync:
     def _start_over(self, recipe: str, report: SyncReport) -> None:
         state, source = self._state, self._source
         if state.slot and state.source != str(source.address):
-            report.note(f"If {state.source} is another server, drop the slot {state.slot} there.")
+            note(report, f"If {state.source} is another server, drop the slot {state.slot} there.")
         if state.slot and not self._request.replicate:
             if source.is_postgres:
                 Slot(source, state.slot).drop()

@@ -20,29 +20,32 @@ class SyncReport:
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
-    def note(self, remark: str) -> None:
-        if remark not in self.notes:
-            self.notes.append(remark)
-
-    def reject(self, problem: Problem) -> None:
-        if len(self.problems) < PROBLEMS_KEPT and problem not in self.problems:
-            self.problems.append(problem)
-
-    def include(self, later: "SyncReport") -> list[str]:
-        """Add a later pass, and return those of its notes and problems that are new."""
-        self.added += later.added
-        self.changed += later.changed
-        self.unchanged += later.unchanged
-        self.removed += later.removed
-        notes, problems = len(self.notes), len(self.problems)
-        for remark in later.notes:
-            self.note(remark)
-        for problem in later.problems:
-            self.reject(problem)
-        return [*self.notes[notes:], *map(str, self.problems[problems:])]
-
     def to_dict(self) -> dict[str, Any]:
         return asdict(self) | {"problems": [problem._asdict() for problem in self.problems]}
+
+
+def note(report: SyncReport, remark: str) -> None:
+    if remark not in report.notes:
+        report.notes.append(remark)
+
+
+def reject(report: SyncReport, problem: Problem) -> None:
+    if len(report.problems) < PROBLEMS_KEPT and problem not in report.problems:
+        report.problems.append(problem)
+
+
+def include(report: SyncReport, later: SyncReport) -> list[str]:
+    """Add a later pass, and return those of its notes and problems that are new."""
+    report.added += later.added
+    report.changed += later.changed
+    report.unchanged += later.unchanged
+    report.removed += later.removed
+    notes, problems = len(report.notes), len(report.problems)
+    for remark in later.notes:
+        note(report, remark)
+    for problem in later.problems:
+        reject(report, problem)
+    return [*report.notes[notes:], *map(str, report.problems[problems:])]
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,13 @@
 
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import dotori
 from dotori.cli import reading
-from dotori.cli.options import AsJson, Folder, given
+from dotori.cli.options import AsJson, Folder, column, given
 from dotori.cli.output import print_json, progress_bars, say, warn
 from dotori.model.errors import NotFound
 
@@ -16,10 +16,6 @@ if TYPE_CHECKING:
     from dotori.ingest import SourceReport
 
 PROBLEMS_SHOWN = 20
-
-
-def _role(help: str) -> Any:
-    return typer.Option(help=help, metavar="COLUMN", rich_help_panel="Columns")
 
 
 def command(
@@ -31,10 +27,10 @@ def command(
             help="CSV, TSV, JSON, JSON Lines, Parquet or Excel files; other files; or folders.",
         ),
     ],
-    id_field: Annotated[str | None, _role("The column of ids.")] = None,
-    title_field: Annotated[str | None, _role("The column of titles.")] = None,
-    url_field: Annotated[str | None, _role("The column of links.")] = None,
-    image_field: Annotated[str | None, _role("The column of image links.")] = None,
+    id_field: Annotated[str | None, column("The column of ids.")] = None,
+    title_field: Annotated[str | None, column("The column of titles.")] = None,
+    url_field: Annotated[str | None, column("The column of links.")] = None,
+    image_field: Annotated[str | None, column("The column of image links.")] = None,
     format: reading.Format = None,
     sheet: reading.Sheet = None,
     records_at: reading.RecordsAt = None,
@@ -102,9 +98,9 @@ def _summarise(report: "SourceReport") -> None:
     others = "".join(f", {count:,} {outcome}" for outcome, count in counts.items() if count)
     say(f"{report.source}: {report.added:,} added{others}")
     if report.fields:
-        columns = {role: column or "(none)" for role, column in report.fields.items()}
+        columns = {role: name or "(none)" for role, name in report.fields.items()}
         columns["id"] = report.fields["id"] or "(generated)"
-        say("  " + ", ".join(f"{role}: {column}" for role, column in columns.items()))
+        say("  " + ", ".join(f"{role}: {name}" for role, name in columns.items()))
 
 
 def _warn_about(report: "SourceReport") -> None:

@@ -7,7 +7,7 @@ import typer
 
 import dotori
 from dotori.cli.options import AsJson
-from dotori.cli.output import inert, out, print_json
+from dotori.cli.output import print_json, print_rows
 
 
 def command(
@@ -18,33 +18,21 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Show the tokens that a text is indexed and searched by."""
-    from rich.table import Table
-
     from dotori.analysis import analyzer_for
     from dotori.model.settings import Settings
 
-    settings = Settings()
-    if collection is not None:
+    whole = " ".join(text).encode(errors="replace").decode()
+    if collection is None:
+        words = analyzer_for(Settings().language, ()).words(whole)
+    else:
         with dotori.open(collection, create=False) as opened:
-            settings = opened.settings
-    whole = " ".join(text)
-    tokens = [
-        {
-            "position": word.position + token.position,
-            "term": token.term,
-            "kind": token.kind,
-            "start": word.start + token.start,
-            "end": word.start + token.end,
-            "text": whole[word.start + token.start : word.start + token.end],
-        }
-        for word in analyzer_for(settings.language, settings.user_words).words(whole)
-        for token in word.tokens
-    ]
+            words = opened.analyze(whole)
     if as_json:
-        print_json({"tokens": tokens})
+        print_json({"words": words})
         return
-    columns = ("position", "text", "term", "kind")
-    table = Table(*columns, box=None)
-    for shown in tokens:
-        table.add_row(*(inert(str(shown[column])) for column in columns))
-    out.print(table)
+    rows = [["position", "text", "term", "kind"]]
+    for word in words:
+        for token in word.tokens:
+            written = whole[word.start + token.start : word.start + token.end]
+            rows.append([str(word.position + token.position), written, token.term, token.kind])
+    print_rows(rows)

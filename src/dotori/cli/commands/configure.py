@@ -7,13 +7,10 @@ import orjson
 import typer
 
 import dotori
-from dotori.cli.options import AsJson, Folder, given
+from dotori.cli.options import AsJson, Folder, given, option
 from dotori.cli.output import print_json, progress_bars, say
 from dotori.model.errors import InvalidSettings
-
-
-def _role(help: str) -> Any:
-    return typer.Option(help=help, metavar="FIELD")
+from dotori.model.given import as_path
 
 
 def command(
@@ -29,10 +26,10 @@ def command(
     synonyms: Annotated[
         Path | None, typer.Option(help="A Solr synonyms file, in place of the present synonyms.")
     ] = None,
-    id_field: Annotated[str | None, _role("Where new rows have their id.")] = None,
-    title_field: Annotated[str | None, _role("The field of titles.")] = None,
-    url_field: Annotated[str | None, _role("The field of links.")] = None,
-    image_field: Annotated[str | None, _role("The field of image links.")] = None,
+    id_field: Annotated[str | None, option("Where new rows have their id.", "FIELD")] = None,
+    title_field: Annotated[str | None, option("The field of titles.", "FIELD")] = None,
+    url_field: Annotated[str | None, option("The field of links.", "FIELD")] = None,
+    image_field: Annotated[str | None, option("The field of image links.", "FIELD")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Show a collection's settings, after making any changes given."""
@@ -54,7 +51,7 @@ def command(
             raise InvalidSettings(f"{synonyms} is empty. To remove all synonyms: synonyms=null")
     for change in changes or []:
         _assign(patch, change)
-    if not exists(folder.expanduser() / STORE_FILE):
+    if not exists(as_path(folder) / STORE_FILE):
         Settings().changed(patch)  # Bad settings must not leave a new, empty collection behind.
     with progress_bars() as bars, dotori.open(folder, create=bool(patch), progress=bars) as opened:
         settings = (opened.configure(patch) if patch else opened.settings).model_dump(mode="json")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import dotori
 from dotori.cli.options import AsJson, Folder, given
 from dotori.cli.output import print_json, progress_bars, say, warn
 from dotori.model.errors import InvalidRequest
@@ -45,10 +46,9 @@ def command(
     ] = None,
     sitemaps: Annotated[bool, typer.Option(help="Also visit what sitemaps list.")] = True,
     resume: Annotated[bool, typer.Option(help="Continue an interrupted crawl.")] = True,
-    json: AsJson = False,
+    as_json: AsJson = False,
 ) -> None:
     """Add a web site's pages, or bring them up to date."""
-    import dotori
     from dotori.crawl import CrawlRequest, crawl
 
     options = given(
@@ -74,7 +74,7 @@ def command(
         raise typer.Exit(130) from None
     for warning in report.warnings:
         warn(warning)
-    if json:
+    if as_json:
         print_json(report)
     else:
         _describe(report)

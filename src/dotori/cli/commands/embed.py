@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dotori.cli.options import AsJson, Folder, given
+import dotori
+from dotori.cli.options import AsJson, Folder, given, listed
 from dotori.cli.output import print_json, progress_bars, say
 
 if TYPE_CHECKING:
@@ -39,11 +40,9 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Turn on search by meaning. If it is interrupted, run it again to resume."""
-    import dotori
-
     options = given(
         model=model,
-        fields=[name.strip() for names in fields for name in names.split(",")] if fields else None,
+        fields=listed(fields),
         pooling=pooling,
         query_prefix=query_prefix,
         passage_prefix=passage_prefix,

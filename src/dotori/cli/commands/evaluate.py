@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import dotori
 from dotori.cli.options import AsJson, Folder, given
 from dotori.cli.output import print_json, print_rows, progress_bars, say, warn
 
@@ -29,7 +30,6 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Measure search against queries whose right answers are known."""
-    import dotori
     from dotori.evaluate import EvaluationRequest, evaluate
 
     request = EvaluationRequest.of(

@@ -1,65 +1,80 @@
 """dotori keys: create, list and revoke the keys of a served collection."""
 
-from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import dotori
-from dotori.cli.options import AsJson, Folder, given
+from dotori.cli.options import AsJson, Folder, ViewFields, ViewFilter, given, listed, option
 from dotori.cli.output import print_json, say
-from dotori.model.errors import InvalidRequest
 
 if TYPE_CHECKING:
     from dotori.model.access import Key, NewKey
 
 
-class Verb(StrEnum):
-    CREATE = "create"
-    LIST = "list"
-    REVOKE = "revoke"
-    RESET_ADMIN = "reset-admin"
+command = typer.Typer(
+    no_args_is_help=True, help="Create, list or revoke API keys. A running server follows at once."
+)
 
 
-def _list(help: str) -> Any:
-    return typer.Option(help=help, metavar="A,B")
-
-
-def command(
-    verb: Annotated[Verb, typer.Argument(metavar="create|list|revoke|reset-admin")],
+@command.command()
+def create(
     folder: Folder,
-    id: Annotated[str | None, typer.Argument(help="Of the key to revoke.")] = None,
     public: Annotated[bool, typer.Option("--public", help="Make it safe in a browser.")] = False,
     actions: Annotated[
-        str | None,
-        _list("Of search, suggest, recommend, events (the default four), read, write, manage."),
+        list[str] | None,
+        option("Of search, suggest, recommend, events (if unset), read, write, manage.", "A,B"),
     ] = None,
-    filter: Annotated[str | None, typer.Option(help="Show only the documents that pass.")] = None,
-    fields: Annotated[str | None, _list("Show only these fields.")] = None,
-    name: Annotated[str | None, typer.Option(help="A reminder of what it is for.")] = None,
+    filter: ViewFilter = None,
+    fields: ViewFields = None,
+    name: Annotated[str | None, option("A reminder of what it is for.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Create, list or revoke API keys. A running server follows at once."""
-    from dotori.server.access import owner
+    """Create a key, and show it once."""
+    from dotori.server.access.owner import create_key
 
-    options = given(public=public or None, actions=actions, filter=filter, fields=fields, name=name)
-    if (id is None) == (verb is Verb.REVOKE) or (options and verb is not Verb.CREATE):
-        raise InvalidRequest("Only revoke takes an id, and needs one. Only create takes options.")
-    reply: dict[str, Any]
+    options = given(actions=listed(actions), filter=filter, fields=listed(fields), name=name)
     with dotori.open(folder, create=False) as collection:
-        if verb is Verb.CREATE:
-            new = owner.create_key(collection, **options)
-            reply, lines = new.model_dump(), _secrets(new)
-        elif verb is Verb.LIST:
-            keys = owner.list_keys(collection)
-            reply = {"keys": [key.model_dump() for key in keys]}
-            lines = [_summary(key) for key in keys] or ["No keys."]
-        elif id is not None:
-            owner.revoke_key(collection, id)
-            reply, lines = {"revoked": id}, [f"Revoked {id}."]
-        else:
-            secret = owner.reset_admin_key(collection)
-            reply, lines = {"key": secret}, [f"Admin key, shown only this once: {secret}"]
+        new = create_key(collection, public=public, **options)
+    _reply(new.model_dump(), _secrets(new), as_json)
+
+
+@command.command("list")
+def list_all(folder: Folder, as_json: AsJson = False) -> None:
+    """List the keys, without their secrets."""
+    from dotori.server.access.owner import list_keys
+
+    with dotori.open(folder, create=False) as collection:
+        keys = list_keys(collection)
+    lines = [_summary(key) for key in keys] or ["No keys."]
+    _reply({"keys": [key.model_dump() for key in keys]}, lines, as_json)
+
+
+@command.command()
+def revoke(
+    folder: Folder,
+    id: Annotated[str, typer.Argument(metavar="ID", help="As dotori keys list shows it.")],
+    as_json: AsJson = False,
+) -> None:
+    """Revoke a key, and the user tokens that were signed for it."""
+    from dotori.server.access.owner import revoke_key
+
+    with dotori.open(folder, create=False) as collection:
+        revoke_key(collection, id)
+    _reply({"revoked": id}, [f"Revoked {id}."], as_json)
+
+
+@command.command()
+def reset_admin(folder: Folder, as_json: AsJson = False) -> None:
+    """Replace a lost admin key."""
+    from dotori.server.access.owner import reset_admin_key
+
+    with dotori.open(folder, create=False) as collection:
+        secret = reset_admin_key(collection)
+    _reply({"key": secret}, [f"Admin key, shown only this once: {secret}"], as_json)
+
+
+def _reply(reply: dict[str, Any], lines: list[str], as_json: bool) -> None:
     if as_json:
         print_json(reply)
     else:

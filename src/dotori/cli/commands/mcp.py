@@ -9,6 +9,7 @@ from urllib.parse import unquote
 import typer
 
 import dotori
+from dotori.cli.options import ViewFields, ViewFilter, listed
 from dotori.model.errors import MissingDependency
 
 
@@ -19,8 +20,8 @@ def command(
             metavar="DIR|URL", help="A collection's folder, or its URL. DOTORI_KEY gives the key."
         ),
     ],
-    filter: Annotated[str | None, typer.Option(help="Show only the documents that pass.")] = None,
-    fields: Annotated[str | None, typer.Option(help="Show only these, such as: title,text")] = None,
+    filter: ViewFilter = None,
+    fields: ViewFields = None,
 ) -> None:
     """Serve search, fetch and recommend to an AI assistant, by MCP on standard input and output."""
     if find_spec("mcp") is None:
@@ -34,9 +35,8 @@ def command(
     else:
         collection, name = dotori.open(source, create=False), Path(source).resolve().name
     with collection:
-        names = None if fields is None else [field.strip() for field in fields.split(",")]
-        is_whole = filter is None and fields is None
-        reader = collection if is_whole else collection.view(filter=filter, fields=names)
+        is_whole = filter is None and not fields
+        reader = collection if is_whole else collection.view(filter=filter, fields=listed(fields))
         # A wrong URL or key should stop it now, and not fail each call.
         reader.search(limit=0, log=False)
         server_for(reader, name).run()

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+import dotori
 from dotori.cli.options import AsJson, Folder
 from dotori.cli.output import print_json, say
 
@@ -11,8 +12,6 @@ if TYPE_CHECKING:
 
 def command(folder: Folder, as_json: AsJson = False) -> None:
     """List the kept versions of the recommender and of the search ranker."""
-    import dotori
-
     with dotori.open(folder, create=False) as collection:
         models = collection.models()
     if as_json:

@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 import dotori
-from dotori.cli.lists import Filter, Limit, Offset, User, pairs, print_list
-from dotori.cli.options import AsJson, Folder, given, option
+from dotori.cli.lists import Filter, Limit, Offset, User, print_list
+from dotori.cli.options import AsJson, Folder, given, option, pairs
 from dotori.cli.output import print_json
 from dotori.model.errors import InvalidRequest
 

@@ -2,7 +2,6 @@
 
 import html
 import re
-from dataclasses import astuple
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -123,9 +122,9 @@ def _print_hit(rank: int, hit: "Hit", title_field: str) -> None:
         say(f"    {hit.url}")
     if hit.lines:
         say(f"    lines {', '.join(map(str, hit.lines))}")
-    if hit.passage:
-        _, field, start, end, section = astuple(hit.passage)
-        say(f"    {section or field} [{start:,}:{end:,}]: {' '.join(hit.passage.text.split())}")
+    if found := hit.passage:
+        place = f"{found.section or found.field} [{found.start:,}:{found.end:,}]"
+        say(f"    {place}: {' '.join(found.text.split())}")
     for field, passage in () if hit.passage else highlights.items():
         out.print(Text.assemble((inert(f"    {field}: "), "dim"), _styled(passage)), soft_wrap=True)
     for line in str(hit.explanation or "").splitlines():

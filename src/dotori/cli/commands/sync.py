@@ -4,13 +4,14 @@ import re
 import signal
 import time
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import dotori
-from dotori.cli.options import AsJson, Folder, given
+from dotori.cli.options import AsJson, Folder, column, given, option
 from dotori.cli.output import print_json, progress_bars, say, warn
 from dotori.model.errors import InvalidRequest, NotFound
 
@@ -20,8 +21,9 @@ if TYPE_CHECKING:
 REMARKS_SHOWN = 20
 
 
-def _option(panel: str, help: str, metavar: str | None = None, *names: str) -> Any:
-    return typer.Option(*names, help=help, metavar=metavar, rich_help_panel=panel)
+_rows = partial(option, panel="Rows")
+_changes = partial(option, panel="Changes")
+_upkeep = partial(option, panel="Upkeep")
 
 
 def command(
@@ -34,43 +36,41 @@ def command(
             help="As in sqlite:///shop.db or postgresql://user@host/shop. It is never stored.",
         ),
     ] = None,
-    table: Annotated[str | None, _option("Rows", "A table or a view.", "NAME")] = None,
-    query: Annotated[str | None, _option("Rows", "A SELECT, in place of a table.", "SQL")] = None,
+    table: Annotated[str | None, _rows("A table or a view.", "NAME")] = None,
+    query: Annotated[str | None, _rows("A SELECT, in place of a table.", "SQL")] = None,
     columns: Annotated[
         list[str] | None,
-        _option("Rows", "Keep only these. Repeatable.", "COLUMN", "--columns", "--column"),
+        _rows("Keep only these. Repeatable.", "COLUMN", "--columns", "--column"),
     ] = None,
-    where: Annotated[str | None, _option("Rows", "Keep only such rows.", "SQL")] = None,
-    name: Annotated[str | None, _option("Rows", "The sync's name. Default: the table's.")] = None,
-    id_field: Annotated[
-        list[str] | None, _option("Columns", "Default: the primary key. Repeatable.", "COLUMN")
-    ] = None,
-    id_prefix: Annotated[str | None, _option("Columns", "Put before each id.", "TEXT")] = None,
-    title_field: Annotated[str | None, _option("Columns", "The titles.", "COLUMN")] = None,
-    url_field: Annotated[str | None, _option("Columns", "The links.", "COLUMN")] = None,
-    image_field: Annotated[str | None, _option("Columns", "The image links.", "COLUMN")] = None,
+    where: Annotated[str | None, _rows("Keep only such rows.", "SQL")] = None,
+    name: Annotated[str | None, _rows("The sync's name. Default: the table's.")] = None,
+    id_field: Annotated[list[str] | None, column("Default: the primary key. Repeatable.")] = None,
+    id_prefix: Annotated[str | None, option("Put before each id.", "TEXT", panel="Columns")] = None,
+    title_field: Annotated[str | None, column("The titles.")] = None,
+    url_field: Annotated[str | None, column("The links.")] = None,
+    image_field: Annotated[str | None, column("The image links.")] = None,
     cursor: Annotated[
-        str | None, _option("Changes", "A column that grows when a row changes.", "COLUMN")
+        str | None, _changes("A column that grows when a row changes.", "COLUMN")
     ] = None,
     replicate: Annotated[
-        bool, _option("Changes", "Use PostgreSQL's logical replication.", None, "--replicate")
+        bool, _changes("Use PostgreSQL's logical replication.", None, "--replicate")
     ] = False,
-    publication: Annotated[str | None, _option("Changes", "Use this existing one.", "NAME")] = None,
-    follow: Annotated[bool, _option("Changes", "Go on until stopped.", None, "--follow")] = False,
-    interval: Annotated[float | None, _option("Changes", "Seconds a pass. Default: 1.")] = None,
+    publication: Annotated[str | None, _changes("Use this existing one.", "NAME")] = None,
+    follow: Annotated[bool, _changes("Go on until stopped.", None, "--follow")] = False,
+    interval: Annotated[float | None, _changes("Seconds a pass. Default: 1.")] = None,
     reconcile: Annotated[
-        float | None, _option("Changes", "Seconds between looks for deleted rows. Default: 60.")
+        float | None, _changes("Seconds between looks for deleted rows. Default: 60.")
     ] = None,
     overlap: Annotated[
-        float | None, _option("Changes", "Seconds to look back for late commits. Default: 10.")
+        float | None, _changes("Seconds to look back for late commits. Default: 10.")
     ] = None,
-    full: Annotated[bool, _option("Changes", "Read every row again.", None, "--full")] = False,
-    status: Annotated[bool, _option("Upkeep", "Show each sync's lag.", None, "--status")] = False,
+    full: Annotated[bool, _changes("Read every row again.", None, "--full")] = False,
+    status: Annotated[bool, _upkeep("Show each sync's lag.", None, "--status")] = False,
     drop: Annotated[
-        str | None, _option("Upkeep", "Forget a sync and drop its slot. Documents stay.", "NAME")
+        str | None, _upkeep("Forget a sync and drop its slot. Documents stay.", "NAME")
     ] = None,
     keep_slot: Annotated[
-        bool, _option("Upkeep", "With --drop, if the server is gone.", None, "--keep-slot")
+        bool, _upkeep("With --drop, if the server is gone.", None, "--keep-slot")
     ] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -118,6 +118,7 @@ def command(
 
 def _run(folder: Path, url: str, request: "SyncRequest", as_json: bool) -> "SyncReport":
     from dotori.sync import SyncReport, check, passes
+    from dotori.sync.report import include
 
     try:
         collection = dotori.open(folder, create=False)
@@ -131,7 +132,7 @@ def _run(folder: Path, url: str, request: "SyncRequest", as_json: bool) -> "Sync
             if request.follow:
                 signal.signal(signal.SIGTERM, signal.default_int_handler)
             for earlier, one in enumerate(passes(collection, url, request, progress, None)):
-                remarks = report.include(one)
+                remarks = include(report, one)
                 for remark in remarks[:REMARKS_SHOWN]:
                     warn(remark)
                 if len(remarks) > REMARKS_SHOWN:

@@ -1,22 +1,17 @@
 """dotori track: load files of events into a collection."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import dotori
 from dotori.cli import reading
-from dotori.cli.lists import pairs
-from dotori.cli.options import AsJson, Folder, given
+from dotori.cli.options import AsJson, Folder, column, given, pairs
 from dotori.cli.output import print_json, progress_bars, say, warn
 
 if TYPE_CHECKING:
     from dotori.model.events import TrackReport
-
-
-def _role(help: str, *names: str) -> Any:
-    return typer.Option(*names, help=help, metavar="COLUMN", rich_help_panel="Columns")
 
 
 def command(
@@ -24,21 +19,21 @@ def command(
     file: Annotated[
         Path, typer.Argument(metavar="FILE", help="CSV, TSV, JSON, JSON Lines, Parquet or Excel.")
     ],
-    item_field: Annotated[str | None, _role("The ids of documents.")] = None,
-    user_field: Annotated[str | None, _role("Who did it. An empty cell is a guest.")] = None,
-    type_field: Annotated[str | None, _role("view, click, cart, purchase and so on.")] = None,
-    timestamp_field: Annotated[str | None, _role("When it happened.")] = None,
-    rating_field: Annotated[str | None, _role("Ratings, on any scale.")] = None,
-    quantity_field: Annotated[str | None, _role("How many. Negative is a return.")] = None,
-    value_field: Annotated[str | None, _role("What the line was worth.")] = None,
-    price_field: Annotated[str | None, _role("Unit prices, if there are no values.")] = None,
-    duration_field: Annotated[str | None, _role("How long it lasted.")] = None,
-    basket_field: Annotated[str | None, _role("The ids of orders.")] = None,
-    request_id_field: Annotated[str | None, _role("The request that led to it.")] = None,
-    id_field: Annotated[str | None, _role("The ids of the events.")] = None,
+    item_field: Annotated[str | None, column("The ids of documents.")] = None,
+    user_field: Annotated[str | None, column("Who did it. An empty cell is a guest.")] = None,
+    type_field: Annotated[str | None, column("view, click, cart, purchase and so on.")] = None,
+    timestamp_field: Annotated[str | None, column("When it happened.")] = None,
+    rating_field: Annotated[str | None, column("Ratings, on any scale.")] = None,
+    quantity_field: Annotated[str | None, column("How many. Negative is a return.")] = None,
+    value_field: Annotated[str | None, column("What the line was worth.")] = None,
+    price_field: Annotated[str | None, column("Unit prices, if there are no values.")] = None,
+    duration_field: Annotated[str | None, column("How long it lasted.")] = None,
+    basket_field: Annotated[str | None, column("The ids of orders.")] = None,
+    request_id_field: Annotated[str | None, column("The request that led to it.")] = None,
+    id_field: Annotated[str | None, column("The ids of the events.")] = None,
     context_fields: Annotated[
         list[str] | None,
-        _role("Such as a region. Repeatable.", "--context-fields", "--context-field"),
+        column("Such as a region. Repeatable.", "--context-fields", "--context-field"),
     ] = None,
     type: Annotated[str | None, reading.option("The type of rows that have none.", "TYPE")] = None,
     types: Annotated[list[str] | None, reading.option("Such as: fav=cart", "NAME=TYPE")] = None,
@@ -95,7 +90,7 @@ def _summarise(file: Path, report: "TrackReport") -> None:
     }
     others = "".join(f", {count:,} {outcome}" for outcome, count in counts.items() if count)
     say(f"{file}: {report.tracked:,} tracked{others}")
-    say("  " + ", ".join(f"{role}: {column}" for role, column in report.fields.items()))
+    say("  " + ", ".join(f"{role}: {name}" for role, name in report.fields.items()))
     kinds = {"by guests": report.guests, "returns": report.returns}
     if any(kinds.values()):
         say("  " + ", ".join(f"{count:,} {kind}" for kind, count in kinds.items() if count))

@@ -1,13 +1,13 @@
 """dotori train"""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import dotori
 from dotori.cli.options import AsJson, Folder, given
-from dotori.cli.output import print_json, progress_bars, say
+from dotori.cli.output import print_json, print_rows, progress_bars, say
 
 if TYPE_CHECKING:
     from dotori.learn.report import Measures, RankerReport, TrainingReport, Validation
@@ -45,8 +45,6 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Fit the recommenders and the search ranker, validate them, and serve what wins."""
-    import dotori
-
     if rollback and not promote:
         raise typer.BadParameter("--rollback changes the live version, so drop --no-promote.")
     if model and not rollback:
@@ -112,13 +110,13 @@ def _print_validation(validation: "Validation", default: str) -> None:
     rows = [["", *accuracy, "coverage", "diversity", "novelty", "serendipity", "pop. bias"]]
     for name, measures in validation.models.items():
         rows.append([f"{name} *" if name == default else name, *_cells(measures)])
-    _print_table(rows)
+    print_rows(rows)
     if validation.rmse:
         say("\nRMSE: " + ", ".join(f"{name} {rmse:.3f}" for name, rmse in validation.rmse.items()))
     say("")
     exposure = validation.models[default].exposure
     shares = ([g, f"{exposure[g]:.1%}", f"{size:.1%}"] for g, size in validation.groups.items())
-    _print_table([["", "exposure", "catalogue"], *shares])
+    print_rows([["", "exposure", "catalogue"], *shares])
 
 
 def _cells(measures: "Measures") -> list[str]:
@@ -130,13 +128,3 @@ def _cells(measures: "Measures") -> list[str]:
         f"{measures.serendipity:.4f}",
         f"{measures.popularity_bias:.2f}",
     ]
-
-
-def _print_table(rows: Iterable[list[str]]) -> None:
-    from rich.cells import cell_len
-
-    columns = list(zip(*rows, strict=True))
-    widths = [max(map(cell_len, column)) for column in columns]
-    for name, *cells in zip(*columns, strict=True):
-        gap = " " * (widths[0] - cell_len(name))
-        say("  ".join([name + gap, *map(str.rjust, cells, widths[1:])]))

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import chain
-from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -13,7 +12,7 @@ from dotori.ingest.events.headers import ROLES, column_for, is_context, type_nam
 from dotori.ingest.ids import value_at
 from dotori.model.errors import InvalidRequest, Problem, did_you_mean
 from dotori.model.events import EventType
-from dotori.model.given import is_frame
+from dotori.model.given import as_path, is_frame
 from dotori.model.protocols import Progress
 from dotori.model.settings import FieldName
 from dotori.model.values import SECONDS_PER_DAY, is_whole_day
@@ -62,7 +61,7 @@ class EventFile:
         self.table = (
             TypedTable(Frame(source), request, progress)
             if is_frame(source)
-            else open_table(Path(source), request, progress)
+            else open_table(as_path(source), request, progress)
         )
         is_json = not isinstance(self.table, TypedTable)
         self._untidy_roles = () if is_json else _ID_ROLES

@@ -16,6 +16,7 @@ from dotori.model.events import (
     RejectedEvents,
     TrackReport,
     checked_event,
+    count_skipped,
 )
 from dotori.model.given import is_frame, several
 from dotori.model.protocols import OnProblem, Progress, Store
@@ -108,7 +109,7 @@ class _Intake:
         return self._report
 
     def skip(self, cause: str, problem: Problem) -> None:
-        self._report.skip(cause, problem)
+        count_skipped(self._report, cause, problem)
         if self._on_problem:
             self._on_problem(problem)
 

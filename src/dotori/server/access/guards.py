@@ -95,6 +95,11 @@ def may(need: Action | Literal["admin"]) -> Any:
     return Depends(CollectionGuard(need))
 
 
+Reader = Annotated[Caller, may("read")]
+Writer = Annotated[Caller, may("write")]
+Manager = Annotated[Caller, may("manage")]
+Admin = Annotated[Caller, may("admin")]
+
 ANYONE = Depends(Guard())
 ANY_KEY = Depends(ServerGuard("any key"))
 ADMIN = Depends(ServerGuard("admin"))

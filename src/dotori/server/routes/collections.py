@@ -7,21 +7,18 @@ from pydantic import BaseModel, Field
 
 from dotori.collection import Collection
 from dotori.evaluate import EvaluationReport, EvaluationRequest, evaluation
-from dotori.evaluate.request import Grades, Id
+from dotori.evaluate.request import Grades
 from dotori.model.options import Options
 from dotori.model.requests import MAX_QUERY_LENGTH
+from dotori.model.reranking import Id
 from dotori.model.settings import Settings
-from dotori.server.access.caller import Caller
-from dotori.server.access.guards import ANY_KEY, Identity, may
+from dotori.server.access.guards import ANY_KEY, Identity, Manager, Reader
 from dotori.server.replies import JsonReply
 from dotori.server.routing import new_router
 from dotori.server.state import Served, worker_of
 from dotori.tasks.options import refuse_path
 
 router = new_router("Collections", prefix="/collections")
-
-Reader = Annotated[Caller, may("read")]
-Manager = Annotated[Caller, may("manage")]
 
 
 class Summary(BaseModel):

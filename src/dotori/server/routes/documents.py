@@ -4,7 +4,6 @@ from typing import Annotated, Any, Literal
 
 from fastapi import Body, Request
 from pydantic import BaseModel, Field, StrictInt
-from starlette.convertors import PathConvertor, register_url_convertor
 
 from dotori.collection import Collection
 from dotori.ingest import LoadRequest
@@ -12,7 +11,7 @@ from dotori.model.errors import NotFound
 from dotori.model.options import Options
 from dotori.server import uploads
 from dotori.server.access.caller import Caller
-from dotori.server.access.guards import may
+from dotori.server.access.guards import Reader, Writer
 from dotori.server.bodies import FILE_BODY, MAX_JSON_MB, check_file, media_type, spooled
 from dotori.server.errors import Problem, UnsupportedMediaType
 from dotori.server.queries import from_query, query_parameters
@@ -22,18 +21,7 @@ from dotori.server.routing import new_router
 JSON_LINES = ("application/x-ndjson", "application/jsonl", "application/x-jsonlines")
 
 
-class _AnyText(PathConvertor):
-    """An id may be a URL, or hold a line break."""
-
-    regex = "(?s:.+)"
-
-
-register_url_convertor("text", _AnyText())
-
 router = new_router("Documents")
-
-Reader = Annotated[Caller, may("read")]
-Writer = Annotated[Caller, may("write")]
 
 
 class PageRequest(Options):

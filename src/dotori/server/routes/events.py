@@ -16,7 +16,7 @@ from dotori.model.events import InvalidEvent, RejectedEvents, checked_event
 from dotori.model.values import SECONDS_PER_DAY
 from dotori.server import errors, uploads
 from dotori.server.access.caller import Caller
-from dotori.server.access.guards import may
+from dotori.server.access.guards import Manager, may
 from dotori.server.bodies import FILE_BODY, check_file, spooled
 from dotori.server.queries import from_query, query_parameters
 from dotori.server.replies import JsonReply
@@ -74,14 +74,14 @@ async def track_file(
         return JsonReply(await caller.write(uploads.track_file, path, options))
 
 
-@router.get("/users/{user:path}", response_model=dict[str, Any])
-def export_user(caller: Annotated[Caller, may("manage")], user: str) -> JsonReply:
+@router.get("/users/{user:text}", response_model=dict[str, Any])
+def export_user(caller: Manager, user: str) -> JsonReply:
     """A user's events, and the requests that were logged for them."""
     return JsonReply(caller.collection.export_user(user))
 
 
-@router.delete("/users/{user:path}")
-async def erase_user(caller: Annotated[Caller, may("manage")], user: str) -> Erased:
+@router.delete("/users/{user:text}")
+async def erase_user(caller: Manager, user: str) -> Erased:
     """Remove a user's events and requests for good."""
     return Erased(**await caller.write(Collection.erase_user, user))
 

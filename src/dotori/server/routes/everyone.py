@@ -1,11 +1,9 @@
 """Every user's recommendations in one reply, as for a newsletter."""
 
 from itertools import chain, islice
-from typing import Annotated
 
 from dotori.model.recommending import RecommendRequest
-from dotori.server.access.caller import Caller
-from dotori.server.access.guards import may
+from dotori.server.access.guards import Manager
 from dotori.server.replies import JsonLinesReply
 from dotori.server.routing import new_router
 
@@ -13,9 +11,7 @@ router = new_router("Recommendations")
 
 
 @router.post("/recommend-all", response_class=JsonLinesReply)
-def recommend_all(
-    caller: Annotated[Caller, may("manage")], request: RecommendRequest
-) -> JsonLinesReply:
+def recommend_all(caller: Manager, request: RecommendRequest) -> JsonLinesReply:
     """A line for each `user`. The lists are not logged as shown."""
     lists = caller.view.recommend_all(**request.model_dump(exclude_unset=True))
     lines = ({"user": user} | results.to_dict() for user, results in lists)

@@ -1,6 +1,6 @@
 """A/B tests and interleaving."""
 
-from typing import Annotated, Any
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -10,14 +10,11 @@ from dotori.experiments.report import Report
 from dotori.model.experiments import Experiment, Plan, Traffic
 from dotori.model.options import Options
 from dotori.model.strategies import RECOMMENDERS, STRATEGIES
-from dotori.server.access.caller import Caller
-from dotori.server.access.guards import may
+from dotori.server.access.guards import Manager, Reader
 from dotori.server.routing import new_router
 from dotori.stats.power import SampleSize, SizeRequest, sample_size
 
 router = new_router("Experiments")
-
-Manager = Annotated[Caller, may("manage")]
 
 
 class Experiments(BaseModel):
@@ -69,7 +66,7 @@ def get_experiment_history(caller: Manager, experiment: str) -> History:
     return History(moments=caller.collection.experiments.history(experiment))
 
 
-@router.get("/experiments/{experiment}/users/{user:path}")
+@router.get("/experiments/{experiment}/users/{user:text}")
 def get_arm(caller: Manager, experiment: str, user: str) -> Assignment:
     """The arm that a user gets. Asking is no exposure."""
     return Assignment(arm=caller.collection.experiments.arm_of(experiment, user))
@@ -99,7 +96,7 @@ def get_sample_size(caller: Manager, request: SizeRequest) -> SampleSize:
 
 
 @router.get("/strategies")
-def list_strategies(caller: Annotated[Caller, may("read")]) -> Strategies:
+def list_strategies(caller: Reader) -> Strategies:
     """The strategies that a request or an arm may name."""
     return Strategies(search=list(STRATEGIES), recommend=list(RECOMMENDERS))
 

@@ -9,14 +9,11 @@ from dotori.collection import Collection
 from dotori.insights.report import AnalyticsReport, Proposal
 from dotori.model.insights import AnalyticsRequest, LogRequest, SynonymChoice
 from dotori.model.settings import Settings
-from dotori.server.access.caller import Caller
-from dotori.server.access.guards import may
+from dotori.server.access.guards import Manager
 from dotori.server.routes.events import Erased
 from dotori.server.routing import new_router
 
 router = new_router("Analytics")
-
-Manager = Annotated[Caller, may("manage")]
 
 
 class Proposals(BaseModel):

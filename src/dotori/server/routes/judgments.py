@@ -6,10 +6,10 @@ from typing import Annotated
 from fastapi import Body, Path
 from pydantic import BaseModel, Field, StringConstraints
 
-from dotori.evaluate.request import Id
 from dotori.model.experiments import Name
+from dotori.model.reranking import Id
 from dotori.server.access.caller import Caller
-from dotori.server.access.guards import may
+from dotori.server.access.guards import Manager
 from dotori.server.routing import new_router
 from dotori.store.judgments import Judged, JudgmentStore
 
@@ -17,7 +17,6 @@ MAX_JUDGED_LENGTH = 500
 
 router = new_router("Judgments")
 
-Manager = Annotated[Caller, may("manage")]
 SetName = Annotated[Name, Path(alias="set")]
 Query = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_JUDGED_LENGTH)

@@ -1,18 +1,13 @@
 """Keys, and the publishing of a collection's search page."""
 
-from typing import Annotated
-
 from pydantic import BaseModel
 
 from dotori.model.access import Grant, Key, KeyRequest, NewKey
 from dotori.server.access import owner
-from dotori.server.access.caller import Caller
-from dotori.server.access.guards import may
+from dotori.server.access.guards import Admin
 from dotori.server.routing import new_router
 
 router = new_router("Access")
-
-Admin = Annotated[Caller, may("admin")]
 
 
 class Keys(BaseModel):

@@ -12,15 +12,12 @@ from dotori.collection import Collection
 from dotori.learn.kinds import ModelName
 from dotori.learn.listing import ModelList
 from dotori.learn.request import RollbackRequest
-from dotori.server.access.caller import Caller
-from dotori.server.access.guards import may
+from dotori.server.access.guards import Manager
 from dotori.server.options import ServeOptions
 from dotori.server.routing import new_router
 from dotori.tasks.retraining import retraining
 
 router = new_router("Models")
-
-Manager = Annotated[Caller, may("manage")]
 
 
 class LiveVersion(BaseModel):

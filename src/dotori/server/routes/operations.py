@@ -2,23 +2,17 @@
 
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Annotated
 
 from fastapi.responses import FileResponse
 from pydantic import BaseModel
 
 from dotori.model.errors import NotFound
 from dotori.operations import backups_in
-from dotori.server.access.caller import Caller
-from dotori.server.access.guards import may
+from dotori.server.access.guards import Admin, Reader
 from dotori.server.replies import JsonLinesReply
 from dotori.server.routing import new_router
 
 router = new_router("Operations")
-
-# A backup holds the keys' signing secrets.
-Admin = Annotated[Caller, may("admin")]
-Reader = Annotated[Caller, may("read")]
 
 
 class Backup(BaseModel):
@@ -49,6 +43,7 @@ def list_backups(caller: Admin) -> Backups:
 
 @router.get("/backups/{file}", response_class=ZipReply)
 def download_backup(caller: Admin, file: str) -> ZipReply:
+    """It holds the keys' signing secrets, so only the admin may."""
     for path in backups_in(caller.collection.folder):
         if path.name == file:
             return ZipReply(path, filename=file)

@@ -12,9 +12,8 @@ from pydantic import BaseModel
 
 from dotori.collection import Collection
 from dotori.server.access.caller import Caller
-from dotori.server.access.guards import may
-from dotori.server.bodies import media_type, spooled
-from dotori.server.errors import UnsupportedMediaType
+from dotori.server.access.guards import Manager
+from dotori.server.bodies import FILE_BODY, refuse_form, spooled
 from dotori.server.options import ServeOptions
 from dotori.server.routing import new_router
 from dotori.tasks import (
@@ -29,10 +28,6 @@ from dotori.tasks import (
 )
 
 router = new_router("Tasks")
-
-Manager = Annotated[Caller, may("manage")]
-
-_FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 
 
 class Tasks(BaseModel):
@@ -59,15 +54,12 @@ def submit_task(caller: Manager, request: TaskRequest) -> Task:
         return queue.submit(request)
 
 
-@router.post(
-    "/uploads", status_code=202, openapi_extra={"requestBody": {"required": True, "content": _FILE}}
-)
+@router.post("/uploads", status_code=202, openapi_extra=FILE_BODY)
 async def upload_file(
     caller: Manager, options: Annotated[UploadRequest, Query()], request: Request
 ) -> Task:
     """Queue a task that loads the body, which is a file of records."""
-    if media_type(request).startswith("multipart/"):
-        raise UnsupportedMediaType("Send the file itself as the body: curl --data-binary @FILE.")
+    refuse_form(request)
     async with spooled(request, "upload") as path:
         return await anyio.to_thread.run_sync(_upload, caller, options, path)
 

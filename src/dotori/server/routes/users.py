@@ -5,8 +5,7 @@ from typing import Annotated
 from fastapi import Query
 from pydantic import BaseModel
 
-from dotori.server.access.caller import Caller
-from dotori.server.access.guards import may
+from dotori.server.access.guards import Manager
 from dotori.server.routing import new_router
 from dotori.store.events.users import active_users
 
@@ -24,9 +23,7 @@ class Users(BaseModel):
 
 
 @router.get("/users")
-def list_users(
-    caller: Annotated[Caller, may("manage")], limit: Annotated[int, Query(ge=1, le=1_000)] = 20
-) -> Users:
+def list_users(caller: Manager, limit: Annotated[int, Query(ge=1, le=1_000)] = 20) -> Users:
     """The users of the last 10,000 events, from the latest back."""
     found = active_users(caller.collection._parts.behaviour.events, limit)
     return Users(users=[User(**user._asdict()) for user in found])

@@ -14,6 +14,7 @@ from dotori.sync.mirror import Mirror
 from dotori.sync.postgres.catalog import Relation, is_published
 from dotori.sync.postgres.pgoutput import Changes, TextKey
 from dotori.sync.postgres.slot import Slot
+from dotori.sync.report import note
 from dotori.sync.rows import Key
 from dotori.sync.source import Source, verbatim
 
@@ -54,8 +55,9 @@ class Replication:
         publication = self._publication or self._slot.name
         if self._is_slot_intact() and is_published(self._source, publication, self._relation):
             return True
-        self._mirror.report.note(
-            "The slot no longer holds every change since the last pass, so all rows were read."
+        note(
+            self._mirror.report,
+            "The slot no longer holds every change since the last pass, so all rows were read.",
         )
         return False
 
