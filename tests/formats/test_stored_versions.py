@@ -10,7 +10,6 @@ import pytest
 
 import dotori
 from dotori.learn import packing
-from dotori.ranking.learned.tables import decoded
 from dotori.store.catalog import DATABASES
 from tests.formats import scenery
 from tests.servers import Server, ids, refusal, token_for
@@ -127,8 +126,7 @@ def test_events_and_the_request_log(shop, expected):
     assert_holds(list(shop.events()), expected["events"])
     assert_holds(shop.export_user("mina"), expected["user"])
     ranked, tested = shop.export_user("mina")["requests"]
-    features, places = decoded(bytes.fromhex(ranked["features"]))
-    assert len(features["text:text"]) == len(places) == len(ranked["items"])
+    assert all(ranked["features"][id]["text:text"] for id in ranked["items"])
     assert (ranked["query"], tested["query"]) == ("subject2", "green sofa")
     assert shop.track(expected["events"][:100]).duplicates == 100
     assert list(shop.events("erased")) == []
