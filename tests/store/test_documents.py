@@ -1,12 +1,13 @@
 import sqlite3
 import time
 from contextlib import closing
+from random import Random
 
 import pytest
 
 from dotori.model.documents import encode
 from dotori.model.errors import StorageError
-from dotori.store import documents
+from dotori.store import documents, fresh
 from dotori.store.documents import STORE_FILE, DocumentStore
 
 
@@ -45,6 +46,25 @@ def test_changes_give_the_latest_state_of_each_key_in_order(store):
     assert changes.keys == [store.keys_of([id])[id] for id in "cab"]
     assert store.changes(changes.sequences[1]).documents == [None]
     assert store.changes(store.sequence()).keys == []
+
+
+def test_changes_from_memory_equal_those_on_disk(store, folder, monkeypatch):
+    monkeypatch.setattr(documents, "BATCH_DOCUMENTS", 3)
+    monkeypatch.setattr(fresh, "MAX_BYTES", 300)
+    random, after = Random(0), 0
+    with closing(DocumentStore(folder)) as other, closing(DocumentStore(folder)) as reader:
+        for turn in range(60):
+            for part in range(random.randint(1, 3)):
+                put(store, **{f"{turn}.{part}.{n}": 0 for n in range(random.randint(1, 7))})
+            if turn % 4 == 0:
+                put(other, **{f"{turn}.0.0": 1})
+            elif turn % 7 == 0:
+                other.delete([f"{turn}.0.0"])
+            while (changes := store.changes(after)).keys:
+                on_disk = reader.changes(after)
+                assert list(changes) == [part[: len(changes.keys)] for part in on_disk]
+                after = changes.sequences[-1]
+            assert after == store.sequence()
 
 
 def test_a_batch_of_changes_is_bounded_in_bytes_but_never_empty(store, monkeypatch):

@@ -80,4 +80,4 @@ def _checked(document: Any) -> bytes:
     """Only the server knows which other field may hold the id."""
     if isinstance(document, Mapping) and document.get("id") is document.get("_id") is None:
         return serialised(document)
-    return encode(document)[1]
+    return bytes(encode(document)[1])

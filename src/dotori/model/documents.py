@@ -35,7 +35,9 @@ _TOO_MANY_DIGITS = 10**MAX_ID_LENGTH
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
-Encoded = tuple[str, bytes]
+Body = bytearray
+"""JSON. orjson's own bytes each hold on to 4 KB, and SQLite binds bytes by a slow path."""
+Encoded = tuple[str, Body]
 """A checked document's id and JSON. The garbage collector skips plain tuples of these."""
 
 
@@ -82,11 +84,11 @@ def encode(document: Any, id_field: str | None = None) -> Encoded:
     """Check a document and serialise it, with its id as a string under "id"."""
     id = document.get("id") if type(document) is dict else None
     if type(id) is str and id.isascii() and len(id) <= MAX_ID_LENGTH and id.strip():
-        return id, serialised(document)
+        return id, Body(serialised(document))
     id = id_of(document, id_field)
     if document.get("id") is not id:
         document = {"id": id} | dict(document) | {"id": id}
-    return id, serialised(document)
+    return id, Body(serialised(document))
 
 
 def serialised(document: Any) -> bytes:

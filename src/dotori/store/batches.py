@@ -9,6 +9,7 @@ import orjson
 from dotori.model.documents import Document, Encoded
 from dotori.model.protocols import Changes
 from dotori.store.checksums import DamagedRow, checksum_of, is_intact
+from dotori.store.fresh import Ends
 from dotori.store.sql import Connection
 
 ROWS_PER_STATEMENT = 2_000
@@ -18,21 +19,34 @@ TOMBSTONE = b"null"
 
 _GIVEN = """unnest(?1::text[], ?2::bytea[], ?4::bigint[])
     WITH ORDINALITY AS given (id, body, checksum, place)"""
+_OR_REPLACE = """ON CONFLICT (id) DO UPDATE
+    SET body = excluded.body, sequence = excluded.sequence, checksum = excluded.checksum
+    WHERE body IS NOT excluded.body"""
 
 
 def latest_sequence(connection: Connection) -> int:
     return connection.execute("SELECT max(sequence) FROM documents").fetchone()[0] or 0
 
 
+def ends(connection: Connection) -> Ends:
+    greatest = "SELECT (SELECT max(sequence) FROM documents), (SELECT max(key) FROM documents)"
+    return Ends._make(number or 0 for number in connection.execute(greatest).fetchone())
+
+
 def write(connection: Connection, documents: Sequence[Encoded]) -> int:
     """Add or replace documents, and count those that changed."""
-    written = 0
+    written, all_new = 0, True
     for start in range(0, len(documents), ROWS_PER_STATEMENT):
         rows = documents[start : start + ROWS_PER_STATEMENT]
         if connection.is_postgres:
             written += sum(_write_arrays(connection, run) for run in _without_repeats(rows))
-        else:
-            written += _write_values(connection, rows)
+            continue
+        insert, values = _insertion(connection, rows)
+        # An upsert first copies every page that it will change, so it waits until it is needed.
+        added = connection.execute(f"INSERT OR IGNORE {insert}", values).rowcount if all_new else 0
+        written, all_new = written + added, added == len(rows)
+        if not all_new:
+            written += connection.execute(f"INSERT {insert} {_OR_REPLACE}", values).rowcount
     return written
 
 
@@ -76,22 +90,15 @@ def _joined(connection: Connection, columns: list[str], rows: str, *values: int)
     return [b"[%b]" % (items or b"") for items in found]
 
 
-def _write_values(connection: Connection, rows: Sequence[Encoded]) -> int:
+def _insertion(connection: Connection, rows: Sequence[Encoded]) -> tuple[str, list[object]]:
     """One statement carries them all, so SQLite works without the GIL."""
     first = latest_sequence(connection) + 1
-    ids, bodies = zip(*rows, strict=True)
-    sequences = range(first, first + len(rows))
+    bodies, sequences = [body for _, body in rows], range(first, first + len(rows))
     values: list[object] = [None] * (4 * len(rows))
-    values[0::4], values[1::4], values[2::4] = ids, bodies, sequences
+    values[0::4], values[1::4], values[2::4] = [id for id, _ in rows], bodies, sequences
     values[3::4] = map(checksum_of, bodies, sequences)
-    return connection.execute(
-        f"""INSERT INTO documents (id, body, sequence, checksum)
-        VALUES {",".join(["(?,?,?,?)"] * len(rows))}
-        ON CONFLICT (id) DO UPDATE
-        SET body = excluded.body, sequence = excluded.sequence, checksum = excluded.checksum
-        WHERE body IS NOT excluded.body""",
-        values,
-    ).rowcount
+    marks = ",".join(["(?,?,?,?)"] * len(rows))
+    return f"INTO documents (id, body, sequence, checksum) VALUES {marks}", values
 
 
 def _write_arrays(connection: Connection, rows: Sequence[Encoded]) -> int:

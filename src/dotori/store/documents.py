@@ -19,6 +19,7 @@ from dotori.store import batches
 from dotori.store.batches import checked
 from dotori.store.checksums import DamagedRow, checksum_of, is_intact
 from dotori.store.database import Database
+from dotori.store.fresh import FreshDocuments
 from dotori.store.sql import Connection, Either, among
 
 STORE_FILE = "store.sqlite"
@@ -76,6 +77,7 @@ class DocumentStore:
 
     def __init__(self, folder: Path) -> None:
         self._database = Database(folder / STORE_FILE, MIGRATIONS)
+        self._fresh = FreshDocuments()
         self._write_times = deque([0], maxlen=RETIRED_WRITES)
         with self._database.reading() as connection:
             self.identity: str = connection.execute("SELECT value FROM identity").fetchone()[0]
@@ -86,7 +88,12 @@ class DocumentStore:
 
     def put(self, documents: Sequence[Encoded]) -> int:
         with self._changing() as connection:
-            return batches.write(connection, documents)
+            before = batches.ends(connection)
+            written = batches.write(connection, documents)
+            all_new = batches.ends(connection).key - before.key == len(documents) > 0
+        if all_new:
+            self._fresh.keep(before, [body for _, body in documents])
+        return written
 
     def revise(
         self, ids: Sequence[str], revise: Callable[[dict[str, Document]], Sequence[Encoded]]
@@ -131,7 +138,11 @@ class DocumentStore:
     def changes(self, after: int) -> Changes:
         batch = "SELECT * FROM documents WHERE sequence > ? ORDER BY sequence LIMIT ?"
         with self._database.reading() as connection:
-            (sizes,) = batches.read(connection, ["length(body)"], batch, after, BATCH_DOCUMENTS)
+            now = batches.ends(connection)
+            if fresh := self._fresh.take(after, now, BATCH_DOCUMENTS, BATCH_BYTES):
+                return fresh
+            most = min(self._fresh.gap(after) or BATCH_DOCUMENTS, BATCH_DOCUMENTS)
+            (sizes,) = batches.read(connection, ["length(body)"], batch, after, most)
             fitting = bisect_right(list(accumulate(size or 0 for size in sizes)), BATCH_BYTES)
             return batches.read_changes(connection, batch, after, max(fitting, 1))
 
