@@ -18,6 +18,7 @@ from dotori.index.postings.prefixed import (
     unpack_prefixed,
 )
 from dotori.index.postings.sorting import in_order
+from dotori.index.segments.narrow import narrowed, steps_of, widened
 
 DOCUMENTS = 40_000
 WORDS = [f"{first}{second}x" for first in "bdfgkmprtz" for second in "aiouklmnp"]
@@ -116,3 +117,12 @@ def test_packed_strings_sort_as_python_sorts_them(count):
     ordered, indexes = in_order(pack_strings(strings), np.array(some, np.int64))
     assert indexes.tolist() == sorted(some, key=lambda index: (strings[index], index))
     assert unpack_strings(ordered) == sorted(strings[index] for index in some)
+
+
+@pytest.mark.parametrize(
+    "numbers", [[], [1, 1], [1, -128, 127, 128, -127, 0, 1], [2**40, 1, -(2**31), 7]]
+)
+def test_narrowed_numbers_read_back(numbers):
+    given = np.array(numbers, np.int64)
+    assert widened(narrowed(given), len(given)).tolist() == numbers
+    assert widened(steps_of(given), len(given)).cumsum().tolist() == numbers

@@ -43,8 +43,8 @@ class AlphabeticAnalyzer:
         if self._stemmer is None:
             return folded
         with self._lock:
-            pairs = zip(self._stemmer.stemWords(folded), folded, strict=True)
-        return [stem if stem and word.isalpha() else word for stem, word in pairs]
+            stems = iter(self._stemmer.stemWords(list(filter(str.isalpha, folded))))
+        return [next(stems) or word if word.isalpha() else word for word in folded]
 
     def is_stop_word(self, folded: str) -> bool:
         return folded in self._stop_words

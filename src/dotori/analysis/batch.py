@@ -19,7 +19,9 @@ from dotori.analysis.numbering import Numbering, Numbers
 from dotori.analysis.skimming import Skimmer
 from dotori.analysis.strings import Strings, pack_strings, strings_at, unpack_strings
 from dotori.native import kernel
+from dotori.native.bits import prefetch
 
+_AHEAD = 16
 _TOKEN = np.dtype([("term", "u4"), ("position", "u4")])
 
 
@@ -148,7 +150,9 @@ def _expand(
 ) -> None:
     token: Any
     text = written = first_of_text = position = length = 0
-    for number in numbers:
+    for place, number in enumerate(numbers):
+        if place + _AHEAD < len(numbers) and numbers[place + _AHEAD] != END_OF_TEXT:
+            prefetch(known, chunks[numbers[place + _AHEAD]]["first_token"])
         if number == END_OF_TEXT:
             out.counts[text] = written - first_of_text
             out.widths[text] = position

@@ -1,13 +1,13 @@
 """Unicode normalisation that remembers where each character came from."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import regex
 
-_INVISIBLE = r"[\u00ad\u200c-\u200f\u2060\ufeff\ufe00-\ufe0f]"
-_HAS_INVISIBLE = regex.compile(_INVISIBLE)
+_INVISIBLE = re.compile(r"[\u00ad\u200c-\u200f\u2060\ufeff\ufe00-\ufe0f]")
 _CLUSTER = regex.compile(r"\X")
 _ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}])\p{Mn}+")
 _UNDECOMPOSABLE = str.maketrans(
@@ -25,7 +25,7 @@ class Normalized(NamedTuple):
 
 def normalize(text: str) -> Normalized:
     """NFKC, except where it would glue a sign to a word or change a typed Hangul letter."""
-    if unicodedata.is_normalized("NFKC", text) and not _HAS_INVISIBLE.search(text):
+    if _is_normal(text):
         return Normalized(text, range(len(text)), range(1, len(text) + 1))
     pieces: list[str] = []
     starts: list[int] = []
@@ -37,13 +37,22 @@ def normalize(text: str) -> Normalized:
     return Normalized("".join(pieces), starts, ends)
 
 
+def normal_text(text: str) -> str:
+    """The text of `normalize`, without the cost of its offsets."""
+    return text if _is_normal(text) else "".join(map(_normalize_cluster, _CLUSTER.findall(text)))
+
+
+def _is_normal(text: str) -> bool:
+    return unicodedata.is_normalized("NFKC", text) and not _INVISIBLE.search(text)
+
+
 def _normalize_cluster(cluster: str) -> str:
     first = cluster[0]
     if "ㄱ" <= first <= "ㆎ":
         return first
     if first in "™℠":
         return " "
-    plain = unicodedata.normalize("NFKC", _HAS_INVISIBLE.sub("", cluster))
+    plain = unicodedata.normalize("NFKC", _INVISIBLE.sub("", cluster))
     # ㎏, ㈜ and ½ are words of their own. The ² of m² belongs to its word.
     if len(plain) > 1 and unicodedata.category(first) in ("So", "No"):
         return f" {plain} "

@@ -7,7 +7,7 @@ from operator import add
 from dotori.analysis.analyzer import Analyzer
 from dotori.analysis.hangul import is_hangul
 from dotori.analysis.korean import grams_of
-from dotori.analysis.normal import normalize
+from dotori.analysis.normal import normal_text
 from dotori.analysis.words import Kind, Word
 
 _SYLLABLES = re.compile("[가-힣]+")
@@ -31,7 +31,7 @@ class Skimmer:
         if _SYLLABLES.fullmatch(chunk):
             self._add_hangul(chunk, "")
         else:
-            for run, after in self._analyzer.runs(normalize(chunk).text):
+            for run, after in self._analyzer.runs(normal_text(chunk)):
                 if run.lastgroup == "hangul":
                     self._add_hangul(run[0], after)
                 elif run.lastgroup == "unspaced" and run[0].isalpha() and len(run[0]) > 1:

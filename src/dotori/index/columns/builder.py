@@ -1,7 +1,6 @@
 """Collect a field's values, and encode them as a column."""
 
 import unicodedata
-from collections.abc import Sequence
 from itertools import count
 
 import numpy as np
@@ -33,12 +32,16 @@ def _distinct(values: list[Scalar]) -> tuple[list[Scalar], NDArray[np.intp]]:
 class ColumnBuilder:
     def __init__(self) -> None:
         self._rows: list[NDArray[np.int64]] = []
+        self._places: list[NDArray[np.intp]] = []
         self._values: list[Scalar] = []
+        """The distinct ones of each addition, which `_places` point to."""
 
-    def add(self, rows: NDArray[np.int64], values: Sequence[Scalar]) -> None:
+    def add(self, rows: NDArray[np.int64], values: list[Scalar]) -> None:
         """Add values with their rows, which must not descend."""
+        distinct, places = _distinct(values)
         self._rows.append(rows)
-        self._values += values
+        self._places.append(places + len(self._values))
+        self._values += distinct
 
     def finish(self, row_count: int) -> ColumnArrays:
         rows = np.concatenate([np.empty(0, np.int64), *self._rows])
@@ -52,7 +55,7 @@ class ColumnBuilder:
         numbers, codes[~is_label] = np.unique(boxed[~is_label].astype(float), return_inverse=True)
         code_of = dict(zip(dict.fromkeys(labels), count(len(numbers))))
         codes[is_label] = list(map(code_of.__getitem__, labels))
-        codes = codes[places]
+        codes = codes[places][np.concatenate([np.empty(0, np.intp), *self._places])]
 
         if np.any(rows[1:] == rows[:-1]):
             rows, codes = np.divmod(np.unique(rows * 2**32 + codes), 2**32)

@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 from dotori.index.postings.encoding import Scratch, encode_lists
 from dotori.index.postings.layout import BLOCK, BLOCK_POSTINGS, TERM, Lengths, Postings
 from dotori.native import kernel
+from dotori.native.bits import prefetch
 
 # No list needs more than this for each of its occurrences, header included.
 _MAX_BYTES_PER_OCCURRENCE = 14
+_AHEAD = 16
 
 
 class Run(NamedTuple):
@@ -68,5 +70,7 @@ def _count(terms: NDArray[np.uint32], counts: NDArray[np.int64]) -> None:
 @kernel
 def _scatter(run: Run, next_place: NDArray[np.int64], out: NDArray[np.int64]) -> None:
     for index, term in enumerate(run.terms):
+        if index + _AHEAD < len(run.terms):
+            prefetch(out, next_place[run.terms[index + _AHEAD]])
         out[next_place[term]] = run.occurrences[index]
         next_place[term] += 1

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import compress, repeat
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +21,7 @@ ITEM_GAP = 32
 """Positions between the items of a list, so that no phrase or proximity spans two of them."""
 
 # An id is searched if it looks like a product code. Short numbers would hijack years and sizes.
-_CODE = re.compile(r"(?=.*[0-9])(?:(?=.*[A-Za-z])[\w.-]{2,40}|[0-9-]{5,40})", re.ASCII)
+_CODE = re.compile(r"(?=\D*+\d)(?:(?=[\d_.-]*+[A-Za-z])[\w.-]{2,40}+|[\d-]{5,40}+)", re.ASCII)
 _PLAIN = frozenset({str, int, float, bool})
 _CODE_SIGNS = str.maketrans("", "", "-_")
 
@@ -45,16 +45,14 @@ class SegmentBuilder:
         )
 
     def add(self, keys: list[int], sequences: list[int], documents: list[Document]) -> None:
-        for name, (rows, values) in _by_field(documents, len(self.draft.keys)).items():
+        for name, cells in _by_field(documents, len(self.draft.keys)).items():
             field = self.draft.field_named(name)
             if name == "id":
-                self._add_ids(field, rows, values)  # type: ignore[arg-type]
-                continue
-            if name != LINKS and str in set(map(type, values)):
-                is_text = np.fromiter(map(isinstance, values, repeat(str)), np.bool_, len(values))
-                self._add_texts(field, rows[is_text], list(compress(values, is_text.tolist())))  # type: ignore[arg-type]
+                self._add_ids(field, cells.rows, cells.values)
+            elif name != LINKS and str in cells.kinds:
+                self._add_texts(field, *_texts_among(cells))
             if field.column is not None:
-                field.column.add(rows, values)
+                field.column.add(cells.rows, cells.values)
         self.draft.keys += keys
         self.draft.sequences += sequences
 
@@ -94,18 +92,29 @@ def searched_ids(ids: Sequence[str]) -> tuple[list[bool], list[str]]:
     return is_code, "\n".join(compress(ids, is_code)).translate(_CODE_SIGNS).lower().split()
 
 
-def _by_field(
-    documents: list[Document], first_row: int
-) -> dict[str, tuple[NDArray[np.int64], list[Scalar]]]:
+class _Cells(NamedTuple):
+    rows: NDArray[np.int64]
+    values: list[Any]
+    kinds: set[type]
+
+
+def _texts_among(cells: _Cells) -> tuple[NDArray[np.int64], list[str]]:
+    if cells.kinds == {str}:
+        return cells.rows, cells.values
+    is_text = list(map(isinstance, cells.values, repeat(str)))
+    return cells.rows[is_text], list(compress(cells.values, is_text))
+
+
+def _by_field(documents: list[Document], first_row: int) -> dict[str, _Cells]:
     """Each field's rows and values, as `flatten` gives them."""
     every_row = np.arange(first_row, first_row + len(documents))
     # Most fields have one plain value in every document. Those take no loop in Python.
     fields = {}
     for name in documents[0]:
         if "." not in name and name not in UNINDEXED and name in documents[-1]:
-            column: list[Any] = list(map(dict.get, documents, repeat(name)))
-            if _PLAIN.issuperset(map(type, column)):
-                fields[name] = every_row, column
+            column = list(map(dict.get, documents, repeat(name)))
+            if _PLAIN.issuperset(kinds := set(map(type, column))):
+                fields[name] = _Cells(every_row, column, kinds)
     if sum(map(len, documents)) == len(fields) * len(documents):
         return fields
 
@@ -120,4 +129,6 @@ def _by_field(
                     rows, values = others[dotted]
                     rows.append(row)
                     values.append(leaf)
-    return fields | {name: (np.array(rows), values) for name, (rows, values) in others.items()}
+    for name, (rows, values) in others.items():
+        fields[name] = _Cells(np.array(rows), values, set(map(type, values)))
+    return fields

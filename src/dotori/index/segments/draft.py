@@ -19,6 +19,7 @@ from dotori.index.postings.prefixed import pack_prefixed
 from dotori.index.postings.sorting import in_order
 from dotori.index.postings.writer import Run, count_occurrences, write_postings
 from dotori.index.segments.file import FileEntry, write_file
+from dotori.index.segments.narrow import narrowed, steps_of
 from dotori.index.vocabulary.words import pack_words, summed
 
 # A segment is inverted in memory, at about 20 bytes an occurrence. These bound that memory.
@@ -96,12 +97,16 @@ class Draft:
             words = pack_words(self._tally(counts > 0, place_of_term))
             ids, dictionary = pack_prefixed(pack_strings(self.ids)), pack_prefixed(terms)
         arrays: dict[str, NDArray[Any]] = {
-            **_named("keys", _as_steps(keys)),
-            **_named("sequences", _as_steps(np.array(self.sequences, np.int64))),
+            **_named("keys", steps_of(keys)),
+            **_named("sequences", steps_of(np.array(self.sequences))),
             "rows_by_key": np.argsort(keys if in_disorder else [], kind="stable").astype(np.uint32),
             **_named("ids", ids),
             **_named("dictionary", dictionary),
-            **_named("words", words),
+            **_named("words.spellings", words.spellings),
+            **_named("words.terms", steps_of(words.terms)),
+            **_named("words.counts", narrowed(words.counts)),
+            **_named("words.initials", words.initials),
+            "words.initialled": words.initialled,
             **_named("lengths", lengths),
             **_named("postings", postings()),
         }
@@ -127,17 +132,6 @@ class Draft:
                 totals[rows] += words
         rows = np.flatnonzero(totals)
         return [*fields, FieldLengths(rows, totals[rows])]
-
-
-class _Steps(NamedTuple):
-    first: NDArray[np.int64]
-    steps: NDArray[np.integer]
-
-
-def _as_steps(numbers: NDArray[np.int64]) -> _Steps:
-    """Keys and sequence numbers mostly go up by one, which takes a byte."""
-    steps = np.diff(numbers)
-    return _Steps(numbers[:1], steps.astype(np.min_scalar_type(~np.abs(steps).max(initial=0))))
 
 
 def _named(prefix: str, arrays: Any) -> dict[str, NDArray[Any]]:

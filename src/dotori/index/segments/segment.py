@@ -14,6 +14,7 @@ from dotori.index.postings.layout import BLOCK, LENGTH_COLUMN, TERM, Lengths, Po
 from dotori.index.postings.prefixed import Prefixed, prefixed_at
 from dotori.index.segments.draft import FieldFacts
 from dotori.index.segments.file import ArrayFile, FileEntry
+from dotori.index.segments.narrow import Narrow, widened
 from dotori.index.vocabulary.words import Words
 from dotori.model.documents import Document, Scalar, flatten
 
@@ -37,11 +38,11 @@ class Segment:
 
     @cached_property
     def keys(self) -> NDArray[np.int64]:
-        return self._summed("keys")
+        return self._widened("keys", self.row_count).cumsum()
 
     @cached_property
     def sequences(self) -> NDArray[np.int64]:
-        return self._summed("sequences")
+        return self._widened("sequences", self.row_count).cumsum()
 
     @cached_property
     def dictionary(self) -> Prefixed:
@@ -49,13 +50,13 @@ class Segment:
 
     @cached_property
     def words(self) -> Words:
-        array = self._file.array
+        spellings = self._strings("words.spellings")
         return Words(
-            self._strings("words.spellings"),
-            array("words.terms"),
-            array("words.counts"),
+            spellings,
+            self._widened("words.terms", spellings.size).cumsum().astype(np.uint32),
+            self._widened("words.counts", spellings.size).astype(np.uint32),
             self._strings("words.initials"),
-            array("words.initialled"),
+            self._file.array("words.initialled"),
         )
 
     @cached_property
@@ -122,9 +123,9 @@ class Segment:
         rows = self._file.array("rows_by_key")
         return rows, self.keys[rows] if len(rows) else self.keys
 
-    def _summed(self, name: str) -> NDArray[np.int64]:
-        first, steps = self._file.array(f"{name}.first"), self._file.array(f"{name}.steps")
-        return np.concatenate([first, steps], dtype=np.int64).cumsum()
+    def _widened(self, name: str, count: int) -> NDArray[np.int64]:
+        parts = (self._file.array(f"{name}.{part}") for part in Narrow._fields)
+        return widened(Narrow._make(parts), count)
 
     def _prefixed(self, name: str) -> Prefixed:
         text, groups, longest = (self._file.array(f"{name}.{part}") for part in Prefixed._fields)
