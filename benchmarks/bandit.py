@@ -1,6 +1,6 @@
 """The bandit that tries out new items, against an even split, on Upworthy's headline tests.
 
-    ./dev bench bandit [--data FOLDER] [--rounds 20] [--tests N]
+    ./dev bench bandit --data FOLDER [--rounds 20] [--tests N]
 
 Each test is replayed with as many impressions as it really had. A headline's logged impressions
 are an urn of clicks and misses, drawn with replacement, since the bandit needs more of the good

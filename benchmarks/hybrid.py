@@ -1,6 +1,6 @@
 """nDCG@10 of keywords, vectors and their fusions, with nothing tuned for any set.
 
-    python -m benchmarks.hybrid --data FOLDER [--work FOLDER] [--sets scifact cacm]
+    ./dev bench hybrid --data FOLDER [--work FOLDER] [--sets scifact cacm]
 
 Embedding the five sets takes about a quarter of an hour of one core. `--work` keeps the
 collections, so that the next run only calibrates and searches.
@@ -19,7 +19,7 @@ SETS = ["scifact", "cranfield", "cacm", "ko-autorag", "ko-msmarco-mt"]
 STRATEGIES = ["keyword", "semantic", "rrf", "hybrid"]
 
 
-def measure(source, folder, most_queries):
+def measure(source: Path, folder: Path, most_queries: int) -> list[str]:
     qrels = read_qrels(source / "qrels.tsv")
     judged = [
         query for query in read_queries(source / "queries.jsonl").items() if query[0] in qrels
@@ -41,7 +41,7 @@ def measure(source, folder, most_queries):
     return [f"{len(queries):,}", *cells, f"{embedding.weight:.2f}", f"{milliseconds:.1f}"]
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="The folder that holds search/.")
     parser.add_argument("--work", type=Path)

@@ -1,6 +1,6 @@
 """Recommendations after a plain train(), through the public interface, on public logs.
 
-    python -m benchmarks.recommend --data DATA [--sets gowalla kmrd] [--users 3000]
+    ./dev bench recommend --data DATA [--sets gowalla kmrd] [--users 3000]
 
 online-retail, movietweetings, kmrd
     Each (user, item) pair's first event. Train up to the 90th percentile of the times, and test on

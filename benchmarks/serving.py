@@ -1,6 +1,6 @@
 """Searches over HTTP on loopback, idle and while a bulk load runs.
 
-    python -m benchmarks.serving --data DATA
+    ./dev bench serving --data DATA
 
 The collection holds SciFact's abstracts, cut into passages and repeated up to the size asked for.
 The queries are SciFact's claims, and each reply carries ten documents, highlights and the total.

@@ -25,9 +25,10 @@ import psycopg
 
 import dotori
 from dotori.store.embeddings import EmbeddingStore
+from tests.cluster.local import POSTGRES, SOLR_NODES
 
-STORE = "postgresql://dotori@127.0.0.1:15432/postgres"
-NODES = [f"http://127.0.0.1:{port}/solr" for port in (18983, 18984, 18985)]
+STORE = POSTGRES.url
+NODES = [node.url for node in SOLR_NODES]
 CORPORA = {
     "Products (online-retail)": "recs/online-retail/items.jsonl.gz",
     "Korean passages (ko-msmarco-mt)": "search/ko-msmarco-mt/corpus.jsonl.gz",

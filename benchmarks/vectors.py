@@ -1,6 +1,6 @@
 """Recall, latency and memory of the vector index, beside bare faiss and LanceDB.
 
-    python -m benchmarks.vectors [--size 200000]
+    ./dev bench vectors [--size 200000]
 
 Each engine builds in one process and searches in a fresh one, on one thread. A peer is shown at
 its fastest setting that reaches the recall asked for, chosen afresh for each filter with the
