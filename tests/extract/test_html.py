@@ -184,9 +184,14 @@ def test_broken_json_ld_and_deep_nesting_lose_no_text():
     assert page("<script type=application/ld+json>{,</script>" + "<div>" * 3000 + "x").text == "x"
 
 
-def test_endless_nesting_is_refused():
+@pytest.mark.parametrize("pieces", [["<div>"], ["</div>", "<div>"], ["<div></ul>"]])
+def test_endless_nesting_is_refused_whatever_stray_end_tags_there_are(pieces):
     with pytest.raises(UnreadableFile, match="nest"):
-        page("<div>" * 100_000)
+        page("".join(piece * 30_000 for piece in pieces))
+
+
+def test_many_closed_tags_are_not_deep():
+    assert page("<DIV></div>" * 20_001 + "x").text == "x"
 
 
 def test_hidden_text_goes_unless_a_click_unfolds_it():

@@ -1,7 +1,7 @@
 """Parse HTML as a browser does."""
 
 import re
-from itertools import accumulate
+from collections import Counter
 from typing import TYPE_CHECKING
 
 from dotori.model.errors import UnreadableFile
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 MAX_DEPTH = 20_000
 NESTING = re.compile(
-    r"<(/?)(?:article|aside|blockquote|center|details|div|dl|fieldset|figure|footer|header|main"
+    r"<(/?)(article|aside|blockquote|center|details|div|dl|fieldset|figure|footer|header|main"
     r"|menu|nav|ol|section|table|ul)\b",
     re.IGNORECASE,
 )
@@ -21,8 +21,18 @@ def parse(markup: str) -> "LexborHTMLParser":
     from selectolax.lexbor import LexborHTMLParser
 
     # The standard's algorithm takes time in the square of the depth, and cannot be interrupted.
-    if markup.count("<") > MAX_DEPTH:
-        depths = accumulate(-1 if closing else 1 for closing in NESTING.findall(markup))
-        if max(depths, default=0) > MAX_DEPTH:
-            raise UnreadableFile(f"its tags nest more than {MAX_DEPTH:,} deep. Close them.")
+    if markup.count("<") > MAX_DEPTH and _nests_too_deep(markup):
+        raise UnreadableFile(f"its tags nest more than {MAX_DEPTH:,} deep. Close them.")
     return LexborHTMLParser(markup)
+
+
+def _nests_too_deep(markup: str) -> bool:
+    """An end tag counts only if a tag of its name is open, since the parser drops the others."""
+    unclosed: Counter[str] = Counter()
+    depth = 0
+    for closing, name in NESTING.findall(markup):
+        step = -bool(unclosed[name.lower()]) if closing else 1
+        unclosed[name.lower()] += step
+        if (depth := depth + step) > MAX_DEPTH:
+            return True
+    return False
