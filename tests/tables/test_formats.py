@@ -1,5 +1,6 @@
+import re
 import sys
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 
 import openpyxl
@@ -96,6 +97,26 @@ def test_parquet_types_become_json_values(read):
         }
     ]
     assert '"photo" holds bytes' in reading.notes
+
+
+def test_parquet_values_become_json_at_any_depth(read):
+    columns = {
+        "image": [{"bytes": b"\x89PNG", "path": "a.png"}],
+        "stock": pyarrow.array([[(7, "Seoul")]], pyarrow.map_(pyarrow.int8(), pyarrow.string())),
+        "laps": [[timedelta(minutes=1)]],
+        "digest": pyarrow.array([b"\xff"]).dictionary_encode(),
+    }
+    parquet.write_table(pyarrow.table(columns), "t.parquet")
+    reading = read(None, "t.parquet")
+    assert reading.records == [{"image": {"path": "a.png"}, "stock": {"7": "Seoul"}, "laps": [60]}]
+    assert re.findall(r'"(\w+)" holds bytes', reading.notes) == ["image", "digest"]
+
+
+def test_parquet_text_that_is_not_utf_8_is_refused(read):
+    text = pyarrow.array([b"\xff"]).view(pyarrow.string())
+    parquet.write_table(pyarrow.table({"name": text}), "t.parquet")
+    with pytest.raises(UnreadableFile, match="is damaged"):
+        read(None, "t.parquet")
 
 
 def test_parquet_without_pyarrow_says_what_to_install(read, monkeypatch):

@@ -58,6 +58,15 @@ def test_a_code_first_seen_at_row_50_000_makes_its_column_text(column, code):
     assert column(cells)[0] == cells
 
 
+@pytest.mark.parametrize(
+    "stray", ["2\x003", "-" + "9" * 25, "9" * 5_000], ids=["zero byte", "negative", "endless"]
+)
+def test_digits_that_are_no_number_stay_text_among_whole_numbers(column, stray):
+    values, notes = column(["1", stray, "4"])
+    assert values == [1, stray, 4]
+    assert "stay text (1 in all)" in notes
+
+
 def test_a_name_tells_long_quantities_from_barcodes(column):
     assert column(["1700000000000"], "created_at")[0] == [1_700_000_000_000]
     assert column(["8801234567890", "96385074", "96385075"], "바코드")[0][1] == "96385074"

@@ -7,12 +7,12 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from dotori.model.errors import InvalidRequest, LimitExceeded, Problem, UnreadableFile, did_you_mean
+from dotori.model.errors import InvalidRequest, LimitExceeded, Problem, UnreadableFile
 from dotori.model.events import MAX_NUMBER
 from dotori.model.experiments import MAX_ARMS
 from dotori.stats.estimates import Values
 from dotori.tables import Table
-from dotori.tables.names import words_of
+from dotori.tables.names import hint, words_of
 from dotori.tables.shapes import shape_of
 
 _USER_NAMES = ("user", "userid", "uid", "visitorid", "customerid", "사용자", "사용자id", "회원번호")
@@ -35,8 +35,9 @@ def column_named(table: Table, name: str) -> str:
     alike = [column for column in table.columns if words_of(column) == words_of(name)]
     if name in table.columns or len(alike) == 1:
         return name if name in table.columns else alike[0]
-    hint = did_you_mean(name, table.columns) or f" It has: {', '.join(table.columns[:30])}."
-    raise InvalidRequest(f'{table.name} has no column "{name}" with values in it.{hint}')
+    raise InvalidRequest(
+        f'{table.name} has no column "{name}" with values in it.{hint(name, table.columns)}'
+    )
 
 
 def users_by_arm(

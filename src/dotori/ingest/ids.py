@@ -35,6 +35,15 @@ def id_in_column(fields: Document, column: str) -> str:
     return as_id(value)
 
 
+def keep_displaced_id(fields: Document) -> str:
+    """Copy a field "id" that is not the id to a free name, and return that."""
+    name = "original_id"
+    while name in fields:
+        name = f"original_{name}"
+    fields[name] = fields["id"]
+    return name
+
+
 class ContentIds:
     """Ids that stay the same when rows move, or when the file is renamed or saved another way."""
 

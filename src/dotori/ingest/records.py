@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from dotori.ingest.ids import ContentIds, id_in_column
+from dotori.ingest.ids import ContentIds, id_in_column, keep_displaced_id
 from dotori.ingest.request import SourceReport
 from dotori.ingest.roles import Roles
 from dotori.model.documents import Document, renamed
@@ -77,7 +77,8 @@ class TableLoad:
             if "id" not in fields:
                 fields = {"id": id, **fields}
             elif column not in ("id", None) and str(fields["id"]) != id:
-                self._keep_displaced_id(fields)
+                name = keep_displaced_id(fields)
+                table.note(f'The column "id" is not the id, so it is kept as "{name}".')
             fields["id"] = id
             yield fields
             if self._was_refused:
@@ -92,13 +93,6 @@ class TableLoad:
     def _refused(self, problem: Problem) -> None:
         self._was_refused = True
         self._problems.append(self._table.problem(self._row, problem.reason))
-
-    def _keep_displaced_id(self, fields: Document) -> None:
-        name = "original_id"
-        while name in fields:
-            name = f"original_{name}"
-        fields[name] = fields["id"]
-        self._table.note(f'The column "id" is not the id, so it is kept as "{name}".')
 
     def _explain_content_ids(self, content_ids: ContentIds) -> None:
         if self._roles.columns["id"] is None:

@@ -5,11 +5,12 @@ from typing import Any
 
 from dotori.ingest.headers import Role, likely_named, surely_named
 from dotori.ingest.ids import value_at
-from dotori.model.errors import InvalidRequest, did_you_mean
+from dotori.model.errors import InvalidRequest
 from dotori.model.options import Options
 from dotori.model.protocols import Progress
 from dotori.model.settings import Settings
 from dotori.tables import Table, ignore
+from dotori.tables.names import find_column, hint, is_named
 
 ROLES: tuple[Role, ...] = ("id", "title", "url", "image")
 
@@ -43,13 +44,13 @@ def choose_roles(
         if given:
             column: str | None = _require(table, given, role)
         else:
-            column = _find(table, stored) or _infer(table, role, progress)
+            column = find_column(stored, table.columns) or _infer(table, role, progress)
         roles.columns[role] = column
         if column is None:
             continue
-        name = next((name for name in (role, stored) if _same(column, name)), column)
+        name = next((name for name in (role, stored) if is_named(column, name)), column)
         roles.renames |= {
-            other: name for other in table.columns if other != name and _same(other, name)
+            other: name for other in table.columns if other != name and is_named(other, name)
         }
         if name == (stored or role) or (role == "id" and name in ("id", "_id") and not given):
             continue
@@ -65,25 +66,17 @@ def choose_roles(
     return roles
 
 
-def _same(column: str, name: str | None) -> bool:
-    return name is not None and column.strip().casefold() == name.casefold()
-
-
-def _find(table: Table, name: str | None) -> str | None:
-    if name in table.columns:
-        return name
-    return next((column for column in table.columns if _same(column, name)), None)
-
-
 def _require(table: Table, name: str, role: Role) -> str:
-    if column := _find(table, name):
+    if column := find_column(name, table.columns):
         return column
-    hint = did_you_mean(name, table.columns) or f" It has: {', '.join(table.columns[:30])}."
-    raise InvalidRequest(f'{table.name} has no values in a column "{name}" (--{role}-field).{hint}')
+    raise InvalidRequest(
+        f'{table.name} has no values in a column "{name}" (--{role}-field).'
+        f"{hint(name, table.columns)}"
+    )
 
 
 def _infer(table: Table, role: Role, progress: Progress) -> str | None:
-    if column := _find(table, role):
+    if column := find_column(role, table.columns):
         return column
     if not table.columns:
         return None

@@ -20,11 +20,12 @@ from sqlalchemy.exc import SAWarning
 from sqlalchemy.types import TypeEngine
 
 from dotori.ingest.headers import surely_named
-from dotori.model.errors import InvalidRequest, did_you_mean
+from dotori.model.errors import InvalidRequest
 from dotori.model.protocols import OnProblem, Progress, silent
 from dotori.sync.request import SyncRequest
 from dotori.sync.source import Source, verbatim
 from dotori.tables import Table
+from dotori.tables.names import find_column, hint
 from dotori.tables.table import Record
 
 
@@ -71,10 +72,9 @@ def describe(source: Source, request: SyncRequest) -> Columns:
             raise InvalidRequest(f'{subject} has two columns "{name}". Rename one with AS.')
 
     def required(name: str) -> str:
-        if found := _find(name, names):
+        if found := find_column(name, names):
             return found
-        hint = did_you_mean(name, names) or f" It has: {', '.join(names[:30])}."
-        raise InvalidRequest(f'{subject} has no column "{name}".{hint}')
+        raise InvalidRequest(f'{subject} has no column "{name}".{hint(name, names)}')
 
     key = list(map(required, request.id_field)) or primary_key or _named_as_id(names)
     if not key:
@@ -96,8 +96,7 @@ def _table(
         schema, name = None, full_name
     if not inspector.has_table(name, schema):
         known = inspector.get_table_names(schema) + inspector.get_view_names(schema)
-        hint = did_you_mean(name, known) or f" It has: {', '.join(known[:30]) or 'none'}."
-        raise InvalidRequest(f'The database has no table "{full_name}".{hint}')
+        raise InvalidRequest(f'The database has no table "{full_name}".{hint(name, known)}')
     with catch_warnings(action="ignore", category=SAWarning):
         # SQLAlchemy warns of each type that it does not know, such as `point`.
         types = {column["name"]: column["type"] for column in inspector.get_columns(name, schema)}
@@ -105,12 +104,6 @@ def _table(
     return table(name, schema=schema), types, primary_key
 
 
-def _find(name: str, names: Sequence[str]) -> str | None:
-    if name in names:
-        return name
-    return next((other for other in names if other.casefold() == name.casefold()), None)
-
-
 def _named_as_id(names: Sequence[str]) -> list[str]:
-    name = _find("id", names) or _find("_id", names)
+    name = find_column("id", names) or find_column("_id", names)
     return [name] if name else surely_named("id", names[:1])

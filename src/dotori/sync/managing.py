@@ -8,13 +8,14 @@ from pathlib import Path
 from filelock import Timeout
 from xxhash import xxh3_64_hexdigest
 
-from dotori.model.errors import InvalidRequest, NotFound, did_you_mean
+from dotori.model.errors import InvalidRequest, NotFound
 from dotori.store.locks import Lock, lock_of
 from dotori.store.syncs import SyncState, SyncStore
 from dotori.sync.address import Address
 from dotori.sync.postgres.slot import Slot
 from dotori.sync.report import SyncStatus
 from dotori.sync.source import Source
+from dotori.tables.names import hint
 
 
 def status(folder: Path, url: str | None) -> list[SyncStatus]:
@@ -39,8 +40,7 @@ def drop(folder: Path, name: str, url: str | None, keep_slot: bool) -> None:
     with exclusively(folder, name), closing(SyncStore(folder)) as store:
         states = store.all()
         if (state := states.get(name)) is None:
-            hint = did_you_mean(name, states) or f" It has: {', '.join(states) or 'none'}."
-            raise NotFound(f'The collection has no sync "{name}".{hint}')
+            raise NotFound(f'The collection has no sync "{name}".{hint(name, list(states))}')
         if state.slot and not keep_slot:
             if not url or str(address := Address(url)) != state.source:
                 raise InvalidRequest(

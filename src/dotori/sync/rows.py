@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Select, and_, bindparam, column, or_, select
 from sqlalchemy.types import NullType
 
+from dotori.ingest.ids import keep_displaced_id
 from dotori.model.documents import Document, renamed
 from dotori.sync.columns import Columns
 from dotori.sync.source import Source
@@ -78,10 +79,7 @@ class Rows:
                 note(f'"{name}" holds bytes, which JSON cannot, so it was left out.')
         fields = renamed(fields, self._renames)
         if str(fields.get("id", id)) != id:
-            name = "original_id"
-            while name in fields:
-                name = f"original_{name}"
-            fields[name] = fields["id"]
+            keep_displaced_id(fields)
         return {"id": id} | fields | {"id": id}
 
     def _whole(self) -> Select[*tuple[Any, ...]]:

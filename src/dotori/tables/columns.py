@@ -63,7 +63,8 @@ class Column:
         if self.has_serial_days:
             self.has_serial_days = all(_SERIAL_DAY.fullmatch(str(cell)) for cell in cells if cell)
         try:
-            if _INTEGERS.fullmatch("\0".join(cells)):
+            joined = "\0".join(cells)
+            if _INTEGERS.fullmatch(joined) and joined.count("\0") < len(cells):
                 self.counts["number"] += len(cells)
                 return
         except TypeError:
@@ -85,7 +86,8 @@ class Column:
             self.is_whole = False
         else:
             shape = shape_of(cell)
-            self.is_whole = self.is_whole and bool(_WHOLE.fullmatch(cell))
+            if self.is_whole:
+                self.is_whole = shape.kind == "number" and bool(_WHOLE.fullmatch(cell))
             if len(cell) >= BARCODE_DIGITS and cell.isdigit():
                 self._barcodes += times
         self.counts[shape.kind] += times

@@ -3,17 +3,13 @@
 import logging
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from datetime import date, timedelta
 from itertools import count
 from typing import Any
-from uuid import UUID
 
 from dotori.model.documents import Document
 from dotori.model.errors import InvalidRequest
 from dotori.model.given import is_a
-from dotori.model.values import LARGEST_EXACT
-from dotori.tables.dates import iso
-from dotori.tables.grid import Reject, Row, as_cell
+from dotori.tables.grid import Reject, Row, as_cell, plain
 from dotori.tables.layout import name_columns
 from dotori.tables.parquet import BATCH_ROWS, arrow_values
 
@@ -73,7 +69,7 @@ class Frame:
                 if any(isinstance(value, bytes) for value in values):
                     note = f'"{name}" holds bytes, which JSON cannot, so they were left out.'
                     self.notes += [note] * (note not in self.notes)
-                columns.append(map(_plain, values))
+                columns.append(map(plain, values))
             yield from zip(*columns, strict=True)
 
     def _read_pandas(self, table: Any) -> list[str]:
@@ -130,28 +126,3 @@ def _pandas_values(column: Any) -> list[Any]:
     return [
         None if is_missing else value for value, is_missing in zip(values, missing, strict=True)
     ]
-
-
-def _plain(value: Any) -> Any:
-    match value:
-        case str() | int() | None:
-            return value
-        case float() if value.is_integer() and abs(value) < LARGEST_EXACT:
-            # One gap turns a column of whole numbers into floats.
-            return int(value)
-        case float():
-            return value if value == value else None
-        case date():
-            return iso(value)
-        case timedelta():
-            return _plain(value.total_seconds())
-        case UUID():
-            return str(value)
-        case bytes():
-            return None
-        case dict():
-            members = ((str(name), _plain(inner)) for name, inner in value.items())
-            return {name: inner for name, inner in members if inner is not None}
-        case list() if value and not isinstance(value[0], float):
-            return list(map(_plain, value))
-    return _plain(value.tolist()) if hasattr(value, "tolist") else value

@@ -5,7 +5,9 @@ from datetime import date, time, timedelta
 from decimal import Decimal
 from math import isfinite
 from typing import Any, Protocol
+from uuid import UUID
 
+from dotori.model.values import LARGEST_EXACT
 from dotori.tables.dates import iso
 
 Cell = Any
@@ -48,5 +50,31 @@ def as_cell(value: object) -> Cell:
         case timedelta():
             return as_cell(value.total_seconds())
         case list() | dict():
-            return value
+            return plain(value)
     return str(value)
+
+
+def plain(value: Any) -> Any:
+    """A typed value as a document holds it. None stands for what JSON cannot hold."""
+    match value:
+        case str() | int() | None:
+            return value
+        case float() if value.is_integer() and abs(value) < LARGEST_EXACT:
+            # One gap turns a column of whole numbers into floats.
+            return int(value)
+        case float():
+            return value if value == value else None
+        case date():
+            return iso(value)
+        case timedelta():
+            return plain(value.total_seconds())
+        case UUID():
+            return str(value)
+        case bytes():
+            return None
+        case dict():
+            members = ((str(name), plain(inner)) for name, inner in value.items())
+            return {name: inner for name, inner in members if inner is not None}
+        case list() if value and not isinstance(value[0], float):
+            return list(map(plain, value))
+    return plain(value.tolist()) if hasattr(value, "tolist") else value

@@ -27,9 +27,9 @@ class Parquet:
         self._kept = [at for at, field in enumerate(fields) if not _is_binary(field.type)]
         self.columns = name_columns([fields[at].name for at in self._kept], self.notes)
         self.notes += [
-            f'"{field.name}" holds bytes, which JSON cannot, so it was left out.'
-            for at, field in enumerate(fields)
-            if at not in self._kept
+            f'"{field.name}" holds bytes, which JSON cannot, so they were left out.'
+            for field in fields
+            if _holds_bytes(field.type)
         ]
 
     def rows(self, reject: Reject) -> Iterator[Row]:
@@ -53,13 +53,20 @@ class Parquet:
         with open_bytes(self._path) as stream:
             try:
                 yield parquet.ParquetFile(stream)
-            except (ArrowException, OverflowError, KeyError) as error:
+            except (ArrowException, OverflowError, KeyError, ValueError) as error:
                 message = f"{self.name} is damaged, or is not Parquet ({str(error).rstrip('.')})."
                 raise UnreadableFile(message) from None
 
 
-def _is_binary(arrow_type: object) -> bool:
-    return "binary" in str(arrow_type).partition("<")[0]
+def _is_binary(arrow_type: Any) -> bool:
+    name = str(arrow_type).partition("<")[0]
+    return _is_binary(arrow_type.value_type) if name == "dictionary" else "binary" in name
+
+
+def _holds_bytes(arrow_type: Any) -> bool:
+    """At any depth, as in the struct of an image's bytes and its path."""
+    inner = (arrow_type.field(at).type for at in range(arrow_type.num_fields))
+    return _is_binary(arrow_type) or any(map(_holds_bytes, inner))
 
 
 def arrow_values(column: Any) -> list[Any]:

@@ -13,9 +13,10 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from dotori.model.errors import UnreadableFile, did_you_mean
+from dotori.model.errors import UnreadableFile
 from dotori.tables.grid import Reject, Row, as_cell
 from dotori.tables.layout import TOP_ROWS, Layout
+from dotori.tables.names import hint
 from dotori.tables.table import ReadOptions
 from dotori.tables.text import open_bytes
 
@@ -60,8 +61,7 @@ def _choose(path: Path, book: CalamineWorkbook, wanted: str | None) -> CalamineS
     names = [sheet.name for sheet in sheets]
     if wanted is not None:
         if wanted not in names:
-            hint = did_you_mean(wanted, names) or f" It has {_quoted(names)}."
-            raise UnreadableFile(f'{path} has no sheet "{wanted}".{hint}')
+            raise UnreadableFile(f'{path} has no sheet "{wanted}".{hint(wanted, names)}')
         return book.get_sheet_by_name(wanted)
     visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
     lists = []

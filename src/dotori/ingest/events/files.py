@@ -10,7 +10,7 @@ from pydantic import Field
 
 from dotori.ingest.events.headers import ROLES, column_for, is_context, type_named
 from dotori.ingest.ids import value_at
-from dotori.model.errors import InvalidRequest, Problem, did_you_mean
+from dotori.model.errors import InvalidRequest, Problem
 from dotori.model.events import EventType
 from dotori.model.given import as_path, is_frame
 from dotori.model.protocols import Progress
@@ -18,6 +18,7 @@ from dotori.model.settings import FieldName
 from dotori.model.values import SECONDS_PER_DAY, is_whole_day
 from dotori.tables import ReadOptions, ignore, open_table
 from dotori.tables.frames import Frame
+from dotori.tables.names import find_column, hint
 from dotori.tables.typed import TypedTable
 
 _TYPED_ROLES = ("timestamp", "rating", "quantity", "value", "price", "duration")
@@ -141,11 +142,11 @@ class EventFile:
 
     def _require(self, name: str) -> str:
         columns = self.table.columns
-        for column in sorted(columns, key=lambda column: column != name):
-            if column.casefold() == name.casefold():
-                return column
-        hint = did_you_mean(name, columns) or f" It has: {', '.join(columns[:30])}."
-        raise InvalidRequest(f'{self.table.name} has no values in a column "{name}".{hint}')
+        if column := find_column(name, columns):
+            return column
+        raise InvalidRequest(
+            f'{self.table.name} has no values in a column "{name}".{hint(name, columns)}'
+        )
 
 
 def _context_name(column: str) -> str:
