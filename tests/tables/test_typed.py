@@ -144,6 +144,7 @@ def test_guesses_are_mentioned(column):
     assert "12,900 is read as 12900" in notes
     assert "decimal commas" in column(["1,2"])[1]
     assert "serial numbers" in column(["45306", "45263"], "등록일")[1]
+    assert "serial numbers" in column(["45306", "45263"], "day")[1]
 
 
 def test_prices_are_numbers_even_if_most_are_on_request(column):

@@ -25,7 +25,7 @@ _QUANTITY_NAME = re.compile(
     r"\b(time|timestamp|ts|at|ms|date|created|updated|price|amount|total|revenue|cap|bytes)\b"
     r"|시각|시간|일시|액|가격|매출"
 )
-_DATE_NAME = re.compile(r"\b(date|released|created|updated|published)\b|날짜|일자|일$")
+_DATE_NAME = re.compile(r"\b(date|day|released|created|updated|published)\b|날짜|일자|일$")
 _SERIAL_DAY = re.compile(r"[2-5]\d{4}")
 _FRACTION = Shape("number")
 
