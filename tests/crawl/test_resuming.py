@@ -84,7 +84,7 @@ def test_pages_that_could_not_be_stored_are_not_done(site, crawl, collection, mo
     assert crawl("/0").added == len(collection) == 10
 
 
-def test_a_killed_crawl_resumes(site, cli, tmp_path):
+def test_a_killed_crawl_resumes(site, quick_cli, tmp_path):
     ids, last, killed = grow(site, PAGES), f"/{PAGES - 1}", threading.Event()
     # The last page does not come until the crawl is dead, so the crawl cannot finish first.
     page, site.routes[last] = site.routes[last], lambda request: killed.wait(300) and page
@@ -98,7 +98,7 @@ def test_a_killed_crawl_resumes(site, cli, tmp_path):
         done = frontier.depths().keys() - {site.url("/0")}
     killed.set()
     site.requests.clear()
-    report = json.loads(cli("crawl", "killed", site.url("/0"), "--json").stdout)
+    report = json.loads(quick_cli("crawl", "killed", site.url("/0"), "--json").stdout)
     assert (report["resumed"], report["added"]) == (True, PAGES)
     assert done.isdisjoint(map(site.url, site.fetched()))
     with dotori.open(folder) as collection:
