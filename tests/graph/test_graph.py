@@ -161,6 +161,14 @@ def test_scores_are_the_same_to_the_bit_on_any_number_of_threads(monkeypatch):
     assert np.abs(alone - graph.pagerank(iterations=150, threads=1)).sum() < 1e-9
 
 
+def test_neighbouring_blocks_are_never_swept_at_once(monkeypatch):
+    pages = np.arange(7 * layout.WINDOW)
+    monkeypatch.setattr(layout, "BLOCK_WORK", 1)
+    graph = Graph.from_edges(pages, pages + layout.WINDOW)
+    waves = [[rows.start // layout.WINDOW for rows in wave] for wave in graph._layout.waves]
+    assert waves == [[0, 2, 4, 6], [1, 3, 5, 7]]
+
+
 def test_a_tolerance_near_rounding_error_is_reached():
     graph = Graph.from_edges(*sites(20_000, 100_000))
     assert graph.solve_pagerank(tolerance=1e-15).residuals[-1] < 1e-15
