@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import dotori
+from dotori.analysis.sorting import in_order
 from dotori.analysis.strings import pack_strings, unpack_strings
 from dotori.index.postings.prefixed import (
     pack_prefixed,
@@ -17,7 +18,6 @@ from dotori.index.postings.prefixed import (
     prefixed_between,
     unpack_prefixed,
 )
-from dotori.index.postings.sorting import in_order
 from dotori.index.segments.narrow import narrowed, steps_of, widened
 
 DOCUMENTS = 40_000

@@ -17,7 +17,8 @@ from dotori.analysis.chunks import END_OF_TEXT, chunks_of
 from dotori.analysis.hangul import to_jamo
 from dotori.analysis.numbering import Numbering, Numbers
 from dotori.analysis.skimming import Skimmer
-from dotori.analysis.strings import Strings, pack_strings, strings_at, unpack_strings
+from dotori.analysis.sorting import in_order
+from dotori.analysis.strings import Strings, pack_strings, unpack_strings
 from dotori.native import kernel
 from dotori.native.bits import prefetch
 
@@ -93,7 +94,9 @@ class BatchAnalyzer:
         numbers = np.arange(first, len(self._chunks))
         facts = self._add_spelled(numbers, spell(chunks))
         if len(others := np.flatnonzero(facts["tokens"] == 0)):
-            facts[others] = self._add_skimmed(numbers[others], strings_at(chunks, others))
+            # In sorted order, MeCab finds more of its dictionary in the processor's cache.
+            texts, others = in_order(chunks, others)
+            facts[others] = self._add_skimmed(numbers[others], unpack_strings(texts))
         self._chunk_facts += facts.tobytes()
         self._chunk_counts = np.concatenate([self._chunk_counts, np.zeros(len(facts), np.int64)])
 
@@ -112,7 +115,7 @@ class BatchAnalyzer:
 
     def _add_skimmed(self, numbers: NDArray[np.intp], chunks: list[str]) -> NDArray[np.void]:
         found = Skimmer(self._analyzer)
-        token_ends, widths, lengths, word_ends = np.array(list(map(found.skim, chunks))).T
+        token_ends, widths, lengths, word_ends = np.fromiter(map(found.skim, chunks), "4i8").T
         counts = np.diff(token_ends, prepend=0)
         firsts = len(self._tokens) // 2 + token_ends - counts
         terms = self.terms.number(pack_strings(found.terms))

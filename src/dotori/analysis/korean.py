@@ -40,8 +40,10 @@ class Morpheme(NamedTuple):
     end: int
 
 
-Content = list[tuple[str, int, int]]
-"""The lemma, start and end of each morpheme that means something by itself."""
+Placed = tuple[str, int, int]
+"""A lemma, its start and its end."""
+Content = tuple[Placed, ...]
+"""The morphemes that mean something by themselves."""
 
 
 class _Node(NamedTuple):
@@ -49,13 +51,15 @@ class _Node(NamedTuple):
 
     size: int
     morphemes: tuple[Morpheme, ...]
-    content: tuple[tuple[str, int, int], ...]
+    content: Content
     is_interjection: bool
 
 
 def grams_of(run: str) -> list[str]:
     """The terms of each two syllables, or of the only one."""
-    return [GRAM_MARK + run[start : start + 2] for start in range(len(run) - 1 or 1)]
+    if len(run) <= 2:
+        return [GRAM_MARK + run]
+    return [GRAM_MARK + run[start : start + 2] for start in range(len(run) - 1)]
 
 
 class KoreanAnalyzer:
@@ -77,42 +81,51 @@ class KoreanAnalyzer:
         return Word(run, 0, 0, len(run), (*content, *grams), len(run), stop=not content)
 
     def content(self, run: str, after: str) -> Content:
-        found: Content = []
-        done = 0
         context = "1" if after.isdigit() else "A" if after else ""
+        if self._user_pattern is None and len(run) <= _LONGEST_RUN:
+            return _parse(run, context)
+        found: list[Placed] = []
+        done = 0
         for known in self._user_pattern.finditer(run) if self._user_pattern else ():
-            found += _parse(run, done, known.start(), context)
+            found += _parse_span(run, done, known.start(), context)
             parts = [(part, "NNP") for part in self._user_words[known[0]]]
             found += _content_of(_in_a_row(parts, known.start()))
             done, context = known.end(), "A"
-        return found + _parse(run, done, len(run), context)
+        return (*found, *_parse_span(run, done, len(run), context))
 
 
-def _parse(run: str, start: int, end: int, context: str) -> Content:
-    found: Content = []
+def _parse_span(run: str, start: int, end: int, context: str) -> list[Placed]:
+    found = []
     for first in range(start, end, _LONGEST_RUN):
-        text = run[first : min(end, first + _LONGEST_RUN)]
-        with _tagger_lock:
-            lines = _tagger().parse(f"{_BEFORE} {context}{text} {_AFTER}").splitlines()[1:-2]
-        nodes = list(map(_node, lines))
-        if not context and _is_misread(nodes):
-            size = _size_before_particles(nodes)
-            found.append((text[:size], first, first + size))
-            continue
-        at = first - len(context)
-        for size, _, content, _ in nodes:
-            for lemma, its_start, its_end in content:
-                found.append((lemma, at + its_start, at + its_end))
-            at += size
+        content = _parse(run[first : min(end, first + _LONGEST_RUN)], context)
+        found += [(lemma, first + begins, first + ends) for lemma, begins, ends in content]
     return found
 
 
-def _is_misread(nodes: list[_Node]) -> bool:
+# The same particles follow many numbers and Latin words.
+@lru_cache(maxsize=2_000)
+def _parse(text: str, context: str) -> Content:
+    with _tagger_lock:
+        lines = _tagger().parse(f"{_BEFORE} {context}{text} {_AFTER}").split("\n")[1:-3]
+    nodes = list(map(_node, lines))
+    found: list[Placed] = []
+    at, has_interjection = -len(context), False
+    for size, _, content, is_interjection in nodes:
+        for lemma, start, end in content:
+            found.append((lemma, at + start, at + end))
+        at += size
+        has_interjection |= is_interjection
+    if not context and _is_misread(nodes, has_interjection):
+        size = _size_before_particles(nodes)
+        return ((text[:size], 0, size),)
+    return tuple(found)
+
+
+def _is_misread(nodes: list[_Node], has_interjection: bool) -> bool:
     """MeCab spells a name that it does not know with scraps: 에어팟 is two interjections and 팟."""
     if not nodes or len(nodes) == len(nodes[0].morphemes) == 1:
         return False
-    is_scrap = nodes[0].morphemes[0].tag.startswith(_NEVER_FIRST)
-    return is_scrap or any(node.is_interjection for node in nodes)
+    return has_interjection or nodes[0].morphemes[0].tag.startswith(_NEVER_FIRST)
 
 
 def _size_before_particles(nodes: list[_Node]) -> int:
@@ -128,13 +141,13 @@ def _node(line: str) -> _Node:
     surface, features = line.split("\t")
     # A few of the dictionary's entries end in a space, and so take the one after the run.
     surface = surface.rstrip()
-    tag, *_, expression = features.replace(" ", "").split(",")
-    morphemes = tuple(_expand(surface, tag, expression))
-    is_interjection = any(morpheme.tag == "IC" for morpheme in morphemes)
+    tag, expression = features[: features.index(",")], features[features.rindex(",") + 1 :]
+    morphemes = _expand(surface, tag, expression.replace(" ", ""))
+    is_interjection = "IC" in [morpheme.tag for morpheme in morphemes]
     return _Node(len(surface), morphemes, tuple(_content_of(morphemes)), is_interjection)
 
 
-def _content_of(morphemes: Iterable[Morpheme]) -> Content:
+def _content_of(morphemes: Iterable[Morpheme]) -> list[Placed]:
     return [
         (lemma, start, end)
         for lemma, tag, start, end in morphemes
@@ -142,16 +155,14 @@ def _content_of(morphemes: Iterable[Morpheme]) -> Content:
     ]
 
 
-def _expand(surface: str, tag: str, expression: str) -> Iterator[Morpheme]:
+def _expand(surface: str, tag: str, expression: str) -> tuple[Morpheme, ...]:
     """Split a compound into its parts, and take an inflected form back to its stem."""
     if expression == "*":
-        yield Morpheme(surface, tag.partition("+")[0], 0, len(surface))
-        return
+        return (Morpheme(surface, tag.partition("+")[0], 0, len(surface)),)
     parts = [(lemma, tag) for lemma, tag, *_ in (p.split("/") for p in expression.split("+"))]
     if "".join(lemma for lemma, _ in parts) == surface:
-        yield from _in_a_row(parts, 0)
-    else:
-        yield from (Morpheme(lemma, tag, 0, len(surface)) for lemma, tag in parts)
+        return tuple(_in_a_row(parts, 0))
+    return tuple(Morpheme(lemma, tag, 0, len(surface)) for lemma, tag in parts)
 
 
 def _in_a_row(parts: list[tuple[str, str]], start: int) -> Iterator[Morpheme]:

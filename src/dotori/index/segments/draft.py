@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 
 from dotori.analysis.batch import Tally
 from dotori.analysis.numbering import Numbering
+from dotori.analysis.sorting import in_order
 from dotori.analysis.strings import pack_strings
 from dotori.index.columns.builder import ColumnBuilder
 from dotori.index.postings.layout import MAX_ROW
 from dotori.index.postings.lengths import FieldLengths, pack_lengths, unpack_lengths
 from dotori.index.postings.prefixed import pack_prefixed
-from dotori.index.postings.sorting import in_order
 from dotori.index.postings.writer import Run, count_occurrences, write_postings
 from dotori.index.segments.file import FileEntry, write_file
 from dotori.index.segments.narrow import narrowed, steps_of

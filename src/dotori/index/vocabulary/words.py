@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from dotori.analysis.batch import Tally
 from dotori.analysis.hangul import initials
 from dotori.analysis.numbering import Numbering
+from dotori.analysis.sorting import in_order
 from dotori.analysis.strings import Strings, pack_strings, unpack_strings
-from dotori.index.postings.sorting import in_order
 from dotori.index.postings.strings import between
 
 

@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dotori.analysis.strings import SEPARATOR, Strings
-from dotori.index.postings.strings import compare
 from dotori.native import helper, kernel
 
 Indexes = NDArray[np.int64]
@@ -32,7 +31,7 @@ def _read_heads(strings: Strings, indexes: Indexes, heads: NDArray[np.int64]) ->
     for place, index in enumerate(indexes):
         at, head = np.int64(strings.starts[index]), 0
         for _ in range(_HEAD_BYTES):
-            head = head << 8 | strings.text[at] + 1 & 0xFF
+            head = head << 8 | _rank(strings.text[at])
             at += strings.text[at] != SEPARATOR
         heads[place] = head
 
@@ -69,8 +68,17 @@ def _merge(strings: Strings, indexes: Indexes, middle: int, spare: Indexes) -> N
 
 @helper
 def _is_before(strings: Strings, one: int, other: int) -> bool:
-    order, _ = compare(strings.text, strings.starts[one], strings.text, strings.starts[other])
-    return order < 0 or (order == 0 and one < other)
+    text = strings.text
+    ours, theirs = np.int64(strings.starts[one]), np.int64(strings.starts[other])
+    while text[ours] == text[theirs] != SEPARATOR:
+        ours, theirs = ours + 1, theirs + 1
+    return one < other if text[ours] == text[theirs] else _rank(text[ours]) < _rank(text[theirs])
+
+
+@helper
+def _rank(byte: int) -> int:
+    """Adding one wraps the separator round to 0, so a prefix sorts before a longer string."""
+    return byte + 1 & 0xFF
 
 
 @kernel
