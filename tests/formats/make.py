@@ -14,6 +14,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import dotori
+from dotori.store import guards
 from dotori.store.sources import SOURCES_FILE, Sources
 from tests.formats import scenery
 from tests.servers import Server
@@ -91,6 +92,7 @@ def forget_the_place_of(notes, shop):
     with contextlib.closing(Sources(shop.folder)) as sources:
         sources.move(notes, Path("/nowhere/notes"))
     with contextlib.closing(sqlite3.connect(shop.folder / SOURCES_FILE)) as database:
+        guards.add_functions(database)
         database.execute("VACUUM")
 
 

@@ -1,8 +1,6 @@
 """Random damage to each kind of file in a collection's folder."""
 
 import shutil
-import sqlite3
-from contextlib import closing
 from random import Random
 
 import pytest
@@ -124,17 +122,6 @@ def test_a_changed_setting_is_named(tmp_path):
     damage = pytest.raises(dotori.DotoriError, match=r"settings.*backup")
     with damage, dotori.open(tmp_path) as collection:
         collection.search("sofa")
-
-
-def test_a_row_that_has_lost_a_value_is_named(original, tmp_path):
-    folder = shutil.copytree(original[0], tmp_path / "copy")
-    path, strict, lax = folder / "events.sqlite", b"type INTEGER NOT NULL", b"type INTEGER"
-    replace(path, strict, lax.ljust(len(strict)))
-    with closing(sqlite3.connect(path)) as connection, connection:
-        connection.execute("UPDATE events SET type = NULL")
-    replace(path, lax.ljust(len(strict)), strict)
-    with dotori.open(folder) as collection, pytest.raises(dotori.DotoriError, match="backup"):
-        list(collection.events())
 
 
 def copy_with(original, parent, name, old, new):

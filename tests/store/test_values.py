@@ -44,6 +44,7 @@ def test_values_are_kept_and_text_sorts_by_its_bytes(database, rows):
     with database.writing() as connection:
         connection.execute("DELETE FROM t")
         connection.executemany("INSERT INTO t VALUES (?, ?, ?)", given)
+    with database.reading() as connection:
         assert list(connection.stream("SELECT * FROM t ORDER BY name")) == sorted(given)
 
 

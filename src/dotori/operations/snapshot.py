@@ -14,7 +14,7 @@ from dotori.operations.archive import Source
 from dotori.operations.layout import KEPT_FOLDERS, MODELS_FOLDER, databases_in, files_below
 from dotori.store.cluster import Cluster, cluster_of
 from dotori.store.sql import BUSY_SECONDS
-from dotori.store.sqlite import explaining
+from dotori.store.sqlite import check_copy, explaining
 
 PAGES_PER_STEP = 1_024
 MODEL_ATTEMPTS = 100
@@ -29,8 +29,9 @@ def snapshot(folder: Path, scratch: Path, progress: Progress) -> Iterator[dict[s
     # Models come first, so that none was trained on more than the databases hold.
     with _open_models(folder / MODELS_FOLDER) as models:
         copies = _copy_databases(folder, scratch, progress)
+        # A copy of a damaged file must not pass for a backup, and push out the good ones.
         for copy in copies:
-            _check(copy, folder / copy.name)
+            check_copy(copy, folder / copy.name)
         pictures = {path: path for path in files_below(folder / PICTURES_FOLDER)}
         files: dict[Path, Source] = {**models, **pictures, **{folder / c.name: c for c in copies}}
         yield {path.relative_to(folder).as_posix(): source for path, source in files.items()}
@@ -69,13 +70,6 @@ def _copy(source: sqlite3.Connection, path: Path, progress: Progress) -> None:
     with explaining(path), closing(sqlite3.connect(path)) as copy:
         copy.execute("PRAGMA synchronous = OFF")
         source.backup(copy, pages=PAGES_PER_STEP, progress=copied)
-
-
-def _check(copy: Path, original: Path) -> None:
-    """A copy of a damaged file must not pass for a backup, and push out the good ones."""
-    with explaining(original), closing(sqlite3.connect(copy)) as connection:
-        if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-            raise StorageError(f"{original} is damaged. Restore it from an earlier backup.")
 
 
 @contextmanager

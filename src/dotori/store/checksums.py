@@ -1,4 +1,4 @@
-"""A database checks the structure of its pages, but not the values in them. So rows do."""
+"""Documents and settings bring their own checksums, which is faster in bulk than `guards.py`."""
 
 from typing import Any
 

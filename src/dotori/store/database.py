@@ -1,5 +1,6 @@
 """One store's tables: a SQLite file or, if its folder names a cluster, tables in PostgreSQL."""
 
+import os
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -23,7 +24,7 @@ class Database:
 
             self._engine = postgres.PostgresDatabase(cluster, path.stem, migrations)
         else:
-            self._engine = SqliteDatabase(path, migrations)
+            self._engine = SqliteDatabase(path, migrations, is_read_only(path.parent))
 
     def reading(self) -> AbstractContextManager[Connection]:
         """A connection on which each statement sees the latest commit."""
@@ -38,6 +39,11 @@ class Database:
 
     def close(self) -> None:
         self._engine.close()
+
+
+def is_read_only(folder: Path) -> bool:
+    """Then its databases can only be read, and one that has no file reads as empty."""
+    return not os.access(folder, os.W_OK) and folder.exists() and not is_clustered(folder)
 
 
 def exists(path: Path) -> bool:

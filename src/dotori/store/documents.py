@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import accumulate, starmap
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -120,9 +120,14 @@ class DocumentStore:
         return {id: keys[id] for id in ids if id in keys}
 
     def documents(self) -> Iterator[Document]:
-        everything = "SELECT id, sequence, checksum, body FROM documents ORDER BY key"
+        everything = "SELECT key, id, sequence, checksum, body FROM documents ORDER BY key"
         with self._database.reading() as connection:
-            yield from filter(None, starmap(checked, connection.stream(everything)))
+            for place, (key, *row) in enumerate(connection.stream(everything), start=1):
+                # No row is ever deleted, so keys have no gaps.
+                if key != place:
+                    raise DamagedRow("The list of documents")
+                if document := checked(*row):
+                    yield document
 
     def versions(self, sequences: Sequence[int]) -> dict[int, Document]:
         with self._database.reading() as connection:

@@ -24,10 +24,10 @@ MIGRATIONS = [
             digest TEXT NOT NULL, fingerprint TEXT NOT NULL, shape TEXT NOT NULL, canonical TEXT,
             links BLOB NOT NULL
         )""",
-        "CREATE TABLE aliases (url TEXT PRIMARY KEY, target TEXT NOT NULL) WITHOUT ROWID",
+        "CREATE TABLE aliases (url TEXT PRIMARY KEY, target TEXT NOT NULL)",
         """CREATE TABLE done (
             crawl TEXT, url TEXT, change TEXT NOT NULL, PRIMARY KEY (crawl, url)
-        ) WITHOUT ROWID""",
+        )""",
         "CREATE TABLE held (url TEXT PRIMARY KEY, body BLOB NOT NULL)",
     ]
 ]

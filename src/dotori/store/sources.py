@@ -24,7 +24,8 @@ MIGRATIONS = [
             stamp TEXT, digest TEXT, problem TEXT, linkage TEXT
         )""",
         "CREATE TABLE links (id LONGTEXT NOT NULL UNIQUE, links BLOB NOT NULL)",
-        "CREATE TABLE linking AS SELECT 0 AS due",
+        "CREATE TABLE linking (due INTEGER NOT NULL)",
+        "INSERT INTO linking VALUES (0)",
         """CREATE TABLE logs (
             number INTEGER PRIMARY KEY, path BLOB NOT NULL, name LONGTEXT NOT NULL UNIQUE,
             stamp TEXT NOT NULL, digest TEXT NOT NULL,

@@ -29,7 +29,8 @@ _AS_LISTS = ", ".join(f"group_concat({name})" for name in _COLUMNS)
 def columns(connection: Connection, where: str, *values: object) -> dict[str, NDArray[Any]]:
     """Each column is read as one JSON array, which is several times as fast as row by row."""
     # SQLite ignores the order of a subquery that has no limit.
-    rows = f"SELECT {_SELECTED} FROM events WHERE {where} ORDER BY sequence LIMIT {2**62}"
+    rows = f"SELECT {_SELECTED} FROM numbers_of_events WHERE {where}"
+    rows += f" ORDER BY sequence LIMIT {2**62}"
     lists = connection.execute(f"SELECT {_AS_LISTS} FROM ({rows}) AS e", values).fetchone()
     arrays = {
         name: np.array(orjson.loads(f"[{items or ''}]"), kind)

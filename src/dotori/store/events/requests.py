@@ -45,7 +45,7 @@ class RequestLog:
         return settings.sample == 1 or draw(request) / 2**64 < settings.sample
 
     def add(self, shown: Shown, settings: EventSettings) -> None:
-        if not settings.keep_requests_days:
+        if not settings.keep_requests_days or self.events.is_read_only:
             return
         self._keep_seconds = settings.keep_requests_days * SECONDS_PER_DAY
         if settings.sample < 1 and shown.query is not None and "experiment" not in shown.details:

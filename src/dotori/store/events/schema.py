@@ -34,30 +34,21 @@ MIGRATIONS = [
         # One index both finds a user's history and refuses duplicates.
         "CREATE UNIQUE INDEX events_by_user ON events (user, fingerprint)",
         index_of_names("events_by_request", "events", "request_id"),
-        "CREATE TABLE ratings (rating REAL PRIMARY KEY, count INTEGER NOT NULL) WITHOUT ROWID",
+        "CREATE TABLE ratings (rating REAL PRIMARY KEY, count INTEGER NOT NULL)",
+        # All of a person's requests have one lot, so a long log can be read in part.
         """CREATE TABLE requests (
             id TEXT NOT NULL UNIQUE, timestamp REAL NOT NULL, user TEXT,
             kind TEXT NOT NULL, query TEXT, strategy TEXT NOT NULL, offset INTEGER NOT NULL,
-            trial TEXT, items TEXT NOT NULL, details TEXT NOT NULL
+            trial TEXT, items TEXT NOT NULL, details TEXT NOT NULL,
+            visitor TEXT, simulated INTEGER NOT NULL, features BLOB, lot INTEGER NOT NULL
         )""",
         index_of_names("requests_by_user", "requests", "user"),
-        "CREATE INDEX requests_by_age ON requests (timestamp)",
+        "CREATE INDEX requests_by_time ON requests (timestamp, lot, simulated, kind)",
         index_of_names("requests_by_trial", "requests", "trial"),
         "CREATE TABLE trials (item LONGTEXT NOT NULL UNIQUE, shown INTEGER NOT NULL)",
-    ],
-    # Another process may still hold requests of a user who has just been erased.
-    ["CREATE TABLE erasures (digest TEXT PRIMARY KEY, timestamp REAL NOT NULL)"],
-    [
-        "ALTER TABLE requests ADD COLUMN visitor TEXT",
-        "ALTER TABLE requests ADD COLUMN simulated INTEGER NOT NULL DEFAULT 0",
-        "ALTER TABLE requests ADD COLUMN features BLOB",
-    ],
-    [
-        # All of a person's requests have one lot, so a long log can be read in part.
-        "ALTER TABLE requests ADD COLUMN lot INTEGER NOT NULL DEFAULT 0",
-        "DROP INDEX requests_by_age",
-        "CREATE INDEX requests_by_time ON requests (timestamp, lot, simulated, kind)",
-    ],
+        # Another process may still hold requests of a user who has just been erased.
+        "CREATE TABLE erasures (digest TEXT PRIMARY KEY, timestamp REAL NOT NULL)",
+    ]
 ]
 
 

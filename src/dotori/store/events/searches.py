@@ -55,7 +55,7 @@ class Response(NamedTuple):
 
 def thinned(log: RequestLog, period: Period, most: int) -> Period:
     """With as many of the people as made about `most` requests."""
-    select = f"SELECT count(*) FROM requests WHERE {_WITHIN}"
+    select = f"SELECT count(*) FROM main.requests WHERE {_WITHIN}"
     with log.events.database.reading() as connection:
         (count,) = connection.execute(select, period.values).fetchone()
     return period._replace(lots=max(LOTS * most // count, 1)) if count > most else period

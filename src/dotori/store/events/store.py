@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from dotori.model.event_arrays import EventArrays, RatingScale
 from dotori.model.event_settings import EventSettings
-from dotori.store.database import Database, exists
+from dotori.store.database import Database, exists, is_read_only
 from dotori.store.events import reading, writing
 from dotori.store.events.schema import EVENTS_FILE, MIGRATIONS, digest_of, key_of, names_of
 from dotori.store.sql import Connection, upsert
@@ -35,6 +35,7 @@ class EventStore:
 
     def __init__(self, folder: Path, keys_of: Callable[[Sequence[str]], dict[str, int]]) -> None:
         self.path = folder / EVENTS_FILE
+        self.is_read_only = is_read_only(folder)
         self._keys_of = keys_of
         self._document_keys = np.empty(0, np.int32)
         self._scale: tuple[Version, RatingScale] | None = None
@@ -69,7 +70,7 @@ class EventStore:
 
     def __len__(self) -> int:
         with self.database.reading() as connection:
-            return int(connection.execute("SELECT count(*) FROM events").fetchone()[0])
+            return int(connection.execute("SELECT count(*) FROM main.events").fetchone()[0])
 
     def arrays(
         self, settings: EventSettings, after: int = 0, through: int | None = None

@@ -12,6 +12,8 @@ from dotori.store.sql import Either
 _EVERYWHERE = {
     r"^PRAGMA .*": "SELECT",
     r"(?<![\w\"'.])(user|offset|limit|order|group|window|end|default|to|from)\b(?!')": r'"\1"',
+    # Ways around the views that check SQLite's rows. See guards.py.
+    r"\bFROM (main\.|numbers_of_)": "FROM ",
     r"\bREAL\b": "float8",
     # Only lists of integers, and only as far as `value`.
     r"\bjson_each\((\$\d+)\)": r"unnest(translate(\1, '[]', '{}')::bigint[]) AS each (value)",
@@ -32,7 +34,6 @@ _IN_TABLES = {
     r"\b(LONG)?TEXT\b": 'text COLLATE "C"',
     r"\bINTEGER\b": "bigint",
     r"\bBLOB\b": "bytea",
-    r"\s*WITHOUT ROWID": "",
 }
 
 
