@@ -7,7 +7,9 @@ import pytrec_eval
 FILES = ("collection", "--queries", "topics.tsv", "--qrels", "qrels.txt")
 
 
-def test_figures_agree_with_trec_eval_on_the_hits_that_search_gives(cli, collection, tmp_path):
+def test_figures_agree_with_trec_eval_on_the_hits_that_search_gives(
+    quick_cli, collection, tmp_path
+):
     chance = random.Random(0)
     words = ["wing", "lift", "drag", "flow", "heat", "shock", "plate", "nozzle"]
     collection.add({"id": n, "text": " ".join(chance.choices(words, k=5))} for n in range(60))
@@ -17,7 +19,9 @@ def test_figures_agree_with_trec_eval_on_the_hits_that_search_gives(cli, collect
     (tmp_path / "qrels.txt").write_text(
         "".join(f"{q} 0 {d} {grade}\n" for q in qrels for d, grade in qrels[q].items())
     )
-    done = cli("evaluate", *FILES, "--strategy", "bm25", "--strategy", "tfidf", "--k", 5, "--json")
+    done = quick_cli(
+        "evaluate", *FILES, "--strategy", "bm25", "--strategy", "tfidf", "--k", 5, "--json"
+    )
     trec_eval = pytrec_eval.RelevanceEvaluator(qrels, {"ndcg_cut.5", "map"})
     for strategy in ("bm25", "tfidf"):
         run = {}
@@ -30,11 +34,11 @@ def test_figures_agree_with_trec_eval_on_the_hits_that_search_gives(cli, collect
         assert ours["ndcg@5"] == pytest.approx(sum(each["ndcg_cut_5"] for each in theirs) / 15)
 
 
-def test_the_table_goes_to_the_output_and_the_gaps_to_the_warnings(cli, collection, tmp_path):
+def test_the_table_goes_to_the_output_and_the_gaps_to_the_warnings(quick_cli, collection, tmp_path):
     collection.add([{"id": "a", "text": "wing"}, {"id": "b", "text": "drag"}])
     (tmp_path / "topics.tsv").write_text("1\twing\n2\tzebra\n3\tdrag\n")
     (tmp_path / "qrels.txt").write_text("1 0 a 1\n2 0 gone 1\n")
-    done = cli("evaluate", *FILES, "--strategy", "bm25", "--strategy", "keyword")
+    done = quick_cli("evaluate", *FILES, "--strategy", "bm25", "--strategy", "keyword")
     rows = [line.split() for line in done.stdout.splitlines()]
     assert rows[:2] == [
         ["bm25", "keyword"],

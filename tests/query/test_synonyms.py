@@ -47,10 +47,10 @@ def test_synonyms_combine_with_each_other_and_with_operators(collection):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp949", "utf-16"])
-def test_a_solr_file_is_imported(tmp_path, cli, encoding):
+def test_a_solr_file_is_imported(tmp_path, quick_cli, encoding):
     text = "# 가전 제품의 동의어\r\n\r\ntv, 텔레비전 ,\r\n1\\,000, grand => thousand\r\n"
     (tmp_path / "synonyms.txt").write_bytes(text.encode(encoding))
-    assert cli("configure", "shop", "--synonyms", "synonyms.txt").returncode == 0
+    assert quick_cli("configure", "shop", "--synonyms", "synonyms.txt").returncode == 0
     with dotori.open(tmp_path / "shop") as shop:
         assert shop.settings.model_dump(mode="json")["synonyms"] == [
             ["tv", "텔레비전"],
@@ -64,10 +64,10 @@ def test_a_malformed_rule_is_named_by_its_line(collection, line):
         collection.configure({"synonyms": ["a, b", line]})
 
 
-def test_an_empty_file_does_not_wipe_the_synonyms(collection, tmp_path, cli):
+def test_an_empty_file_does_not_wipe_the_synonyms(collection, tmp_path, quick_cli):
     collection.configure({"synonyms": ["tv, television"]})
     (tmp_path / "empty.txt").write_text("\n")
-    assert "is empty" in cli("configure", collection.folder, "--synonyms", "empty.txt").stderr
+    assert "is empty" in quick_cli("configure", collection.folder, "--synonyms", "empty.txt").stderr
     assert collection.settings.synonyms == (("tv", "television"),)
 
 

@@ -52,9 +52,9 @@ def test_a_past_query_needs_several_users_and_must_still_find_something(collecti
     assert collection.suggest("oa") == []
 
 
-def test_the_command_line_suggests(collection, cli):
+def test_the_command_line_suggests(collection, quick_cli):
     stock(collection, "노트북 거치대")
-    assert cli("suggest", collection.folder, "ㄴㅌㅂ").stdout == "노트북 거치대\n"
+    assert quick_cli("suggest", collection.folder, "ㄴㅌㅂ").stdout == "노트북 거치대\n"
 
 
 def test_a_rare_completion_is_found_after_finished_words(collection):
