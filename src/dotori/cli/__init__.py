@@ -1,5 +1,7 @@
 """The command line. Each module of `commands` is the command of that name."""
 
+import atexit
+import gc
 import logging
 import sys
 from importlib import import_module
@@ -43,6 +45,8 @@ def application() -> typer.Typer:
 
 
 def main() -> None:
+    # Python's last collection would walk all of Numba's objects, for a tenth of a search's time.
+    atexit.register(gc.freeze)
     logging.getLogger("dotori").addHandler(Notices())
     try:
         application()(prog_name="dotori")

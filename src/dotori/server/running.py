@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 import dotori
 from dotori.model.errors import InvalidRequest
 from dotori.model.page import PICTURES_FOLDER
-from dotori.server import routes
 from dotori.server.access.rates import RateLimiter
 from dotori.server.options import ServeOptions
+from dotori.server.services import services
 from dotori.server.state import Deployment
 from dotori.server.supervisor import Supervisor
 from dotori.server.writer import accepting_writes
@@ -47,9 +47,7 @@ def serve(folders: Iterable[Path], announce: Callable[[Listening], None], **sett
         stores = [stack.enter_context(KeyStore(path)) for path in named.values()]
         for path in named.values():
             files_of(path).fetch_below(path / PICTURES_FOLDER)
-        for module in routes.modules():
-            if hasattr(module, "service"):
-                stack.enter_context(module.service(collections, options))
+        stack.enter_context(services(list(collections.values()), options))
         writer = stack.enter_context(accepting_writes(collections))
         rates = RateLimiter(options.rate_limit)
         deployment = Deployment(

@@ -5,10 +5,10 @@ import socket
 from functools import partial
 
 import uvicorn
+from starlette.types import ASGIApp
 from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
-from dotori.server.app import create_app
 from dotori.server.errors import NotReady
 from dotori.server.logs import LOGGING
 from dotori.server.protocol import Protocol
@@ -32,9 +32,16 @@ class Supervisor(Multiprocess):
             raise NotReady("A worker could not start. The log above tells why.")
 
 
+def _application(deployment: Deployment) -> ASGIApp:
+    """Only a worker needs the routes, which take half a second to build."""
+    from dotori.server.app import create_app
+
+    return create_app(deployment)
+
+
 def _worker_config(deployment: Deployment) -> uvicorn.Config:
     return uvicorn.Config(
-        partial(create_app, deployment),
+        partial(_application, deployment),
         factory=True,
         workers=deployment.options.workers,
         lifespan="on",

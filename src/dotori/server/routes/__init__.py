@@ -1,8 +1,4 @@
-"""The routes, a module for each resource.
-
-Each module has a `router`. One may also have `service(collections, options)`, a context manager
-that the main process is inside for as long as it serves.
-"""
+"""The routes. Each module is a resource, and has a `router`."""
 
 from importlib import import_module
 from pkgutil import iter_modules

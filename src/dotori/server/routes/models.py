@@ -1,7 +1,5 @@
 """The versions that training has promoted. Training itself is a task."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from typing import Annotated
 
 import anyio
@@ -13,9 +11,7 @@ from dotori.learn.kinds import ModelName
 from dotori.learn.listing import ModelList
 from dotori.learn.request import RollbackRequest
 from dotori.server.access.guards import Manager
-from dotori.server.options import ServeOptions
 from dotori.server.routing import new_router
-from dotori.tasks.retraining import retraining
 
 router = new_router("Models")
 
@@ -24,12 +20,6 @@ class LiveVersion(BaseModel):
     model: ModelName
     version: int
     """0 if search is left with no ranker."""
-
-
-@contextmanager
-def service(collections: Mapping[str, Collection], options: ServeOptions) -> Iterator[None]:
-    with retraining(list(collections.values())):
-        yield
 
 
 @router.get("/models")

@@ -1,7 +1,6 @@
 """Long work, and its schedules. The routes keep the queue, and the runners do the work."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -10,14 +9,11 @@ import anyio
 from fastapi import Query, Request
 from pydantic import BaseModel
 
-from dotori.collection import Collection
 from dotori.server.access.caller import Caller
 from dotori.server.access.guards import Manager
 from dotori.server.bodies import FILE_BODY, refuse_form, spooled
-from dotori.server.options import ServeOptions
 from dotori.server.routing import new_router
 from dotori.tasks import (
-    Runner,
     Schedule,
     ScheduleRequest,
     Task,
@@ -36,15 +32,6 @@ class Tasks(BaseModel):
 
 class Schedules(BaseModel):
     schedules: list[Schedule]
-
-
-@contextmanager
-def service(collections: Mapping[str, Collection], options: ServeOptions) -> Iterator[None]:
-    with ExitStack() as runners:
-        for collection in collections.values():
-            runner = Runner(collection.folder, allow_private=options.allow_private_crawls)
-            runners.enter_context(runner)
-        yield
 
 
 @router.post("/tasks", status_code=202)
