@@ -13,6 +13,18 @@ pytest_plugins = ["tests.cluster.fixtures", "tests.native.bounds"]
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+SHARING = ("client", "learn/search", "pages", "recommenders", "server")
+"""Folders whose tests share a server or a trained model, which each process would make again."""
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One process runs a whole file, or a whole such folder."""
+    for item in items:
+        file = item.nodeid.partition("::")[0]
+        folders = (name for name in SHARING if file.startswith(f"tests/{name}/"))
+        item.add_marker(pytest.mark.xdist_group(next(folders, file)))
+
 
 @pytest.fixture
 def collection(tmp_path):

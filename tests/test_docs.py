@@ -1,12 +1,11 @@
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 from dotori.cli import application
 from dotori.model.settings import Settings
+from tests.docs.examples import run_python
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
@@ -47,9 +46,7 @@ def test_every_command_and_setting_is_documented():
 
 
 @pytest.mark.parametrize("name", ["README.md", "README.ko.md"])
-def test_the_readme_example_prints_what_its_comments_say(name, tmp_path):
+def test_the_readme_example_prints_what_its_comments_say(name, tmp_path, monkeypatch):
     (example,) = re.findall(r"```python\n(.*?)```", text_of(ROOT / name), re.DOTALL)
-    printed = subprocess.check_output(
-        [sys.executable, "-c", example], cwd=tmp_path, encoding="utf-8"
-    )
-    assert printed.splitlines() == re.findall(r"  # (.*)", example)
+    monkeypatch.chdir(tmp_path)
+    run_python(example, {})

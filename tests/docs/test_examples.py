@@ -18,6 +18,8 @@ PAGES = sorted(
     str(page.relative_to(ROOT)) for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 )
 
+COMMANDS = typer.main.get_command(application())
+
 FOLLOWED = """
     guide-site-search guide-shop guide-rag access analysis analytics crawling documents evaluation
     events experiments folders learning loading notebooks operations pagerank ranking recommending
@@ -41,7 +43,7 @@ def test_every_command_has_the_options_that_a_page_gives_it(page):
         if language == "python":
             compile(text, page, "exec")
         elif language == "dotori":
-            command, arguments = typer.main.get_command(application()), arguments_of(text)
+            command, arguments = COMMANDS, arguments_of(text)
             while hasattr(command, "commands"):
                 command = command.commands[arguments.pop(0)]
             known = {name for each in command.params for name in each.opts + each.secondary_opts}
@@ -102,6 +104,6 @@ def test_the_ranking_pages_click_rates_are_the_rankers():
 
 def test_the_reference_names_all_that_is_public():
     methods = [name for name in dir(dotori.Collection) if not name.startswith("_")]
-    commands = [f"dotori {name}" for name in typer.main.get_command(application()).commands]
+    commands = [f"dotori {name}" for name in COMMANDS.commands]
     named = set(re.findall(r"`(?:dotori\.)?(dotori \w+|\w+)", _text("reference")))
     assert {*dotori.__all__, *methods, *commands} - named == set()

@@ -2,7 +2,6 @@
 
 import os
 import sys
-import time
 from contextlib import contextmanager
 
 import pytest
@@ -11,7 +10,6 @@ from mcp import Client, StdioServerParameters
 
 import dotori
 from dotori.mcp.replies import PAGE_CHARACTERS
-from dotori.store.events.requests import FLUSH_SECONDS
 from tests.servers import Server
 
 MANUAL = "Oaks grow slowly. " * 1_500 + "\n\nSquirrels bury <b>acorns</b> & forget them."
@@ -59,11 +57,14 @@ def assistant(request, folder):
     if request.param == "folder":
         with assistant_for(str(folder), *(f"--{n}={v}" for n, v in SCOPE.items())) as assistant:
             yield assistant
-        return
-    with Server(folder) as server:
-        key = server.create_key("shop", **SCOPE)["key"]
-        with assistant_for(f"{server.url}/collections/shop", DOTORI_KEY=key) as assistant:
-            yield assistant
+    else:
+        with Server(folder) as server:
+            key = server.create_key("shop", **SCOPE)["key"]
+            with assistant_for(f"{server.url}/collections/shop", DOTORI_KEY=key) as assistant:
+                yield assistant
+    # A process writes out its log as it ends, so by now any entry would show.
+    with dotori.open(folder) as shop:
+        assert shop.export_user("b")["requests"] == [], "An assistant's requests are not logged."
 
 
 def test_the_tools_are_described_and_only_read(assistant):
@@ -104,13 +105,10 @@ def test_fetch_gives_a_long_document_in_parts(assistant):
     assert assistant.call("fetch", id=1)["metadata"] == {"brand": "Hana", "price": 990}
 
 
-def test_recommend_gives_reasons_and_logs_nothing(assistant, folder):
+def test_recommend_gives_reasons(assistant):
     for visitor in ({"user": "b"}, {"history": [1]}):
         best = assistant.call("recommend", **visitor)["results"][0]
         assert (best["id"], bool(best["reason"])) == ("2", True)
-    time.sleep(2 * FLUSH_SECONDS)
-    with dotori.open(folder) as shop:
-        assert shop.export_user("b")["requests"] == []
 
 
 def test_a_mistake_is_explained_and_the_scope_holds(assistant):

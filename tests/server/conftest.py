@@ -14,7 +14,7 @@ PRODUCTS = [
 ]
 SHARED = {"shop": PRODUCTS, "notes": [], "fuzzed": PRODUCTS}
 """`shop` is only read, `notes` is written, and `fuzzed` may be left in any state."""
-OF_ONE_FILE = ("archive", "intranet", "jobs", "outfitter", "watched")
+OF_ONE_FILE = ("archive", "intranet", "jobs", "outfitter", "tested", "watched")
 
 OPTIONS = ("--workers", 2, "--max-upload-mb", 2, "--rate-limit", 0)
 NAMES = ("--cors", "https://shop.example/", "--allow-host", "Search.Shop.example:443")
