@@ -48,17 +48,30 @@ def _plain(value: Any) -> Any:
 # The models below only describe replies in /docs. The library's own types produce them.
 
 
-class HitReply(BaseModel, extra="allow"):
+class HitReply(BaseModel):
+    """A part that a hit does not have is left out."""
+
     id: str
     score: float
     document: dict[str, Any]
     highlights: dict[str, str]
+    title: str | None = None
+    url: str | None = None
+    image: str | None = None
+    lines: list[int] = []
+    reason: str | None = None
+    reason_kind: str | None = None
+    reason_item: dict[str, str] | None = None
+    sponsored: bool = False
+    passage: dict[str, Any] | None = None
+    explanation: dict[str, Any] | None = None
 
 
-class ResultsReply(BaseModel, extra="allow"):
+class ResultsReply(BaseModel):
     hits: list[HitReply]
     total: int
     facets: dict[str, dict[str, int]]
+    facet_values: dict[str, list[str | float | bool]] = {}
     corrected: str | None
     dropped: list[str]
     request_id: str
