@@ -5,7 +5,7 @@ import pytest
 
 from dotori.index.segments import policy
 from dotori.index.segments.draft import MAX_OCCURRENCES, MAX_ROWS
-from dotori.index.segments.policy import MAX_SMALL_SEGMENTS, choose_merge
+from dotori.index.segments.policy import MAX_OF_A_SIZE, choose_merge
 
 
 class Part:
@@ -14,7 +14,7 @@ class Part:
     def __init__(self, size, occurrences, deleted=0):
         self.size = size
         self.segment = SimpleNamespace(
-            row_count=size + deleted, occurrence_count=occurrences, fields=["text"]
+            row_count=size + deleted, occurrence_count=occurrences, term_count=1, fields=["text"]
         )
 
 
@@ -32,8 +32,16 @@ def grow(sizes, words):
 
 def test_single_writes_leave_few_segments_and_rewrite_little():
     for parts, rewritten in grow([100_000] + [1] * 10_000, words=50):
-        assert len(parts) <= MAX_SMALL_SEGMENTS
+        assert len(parts) <= 1 + MAX_OF_A_SIZE
         assert rewritten < 30 * 10_000
+
+
+def test_a_single_write_costs_the_same_beside_any_larger_segments():
+    def rewritten_after(sizes):
+        totals = [rewritten for _, rewritten in grow(sizes + [1] * 1_000, words=50)]
+        return totals[-1] - totals[len(sizes) - 1]
+
+    assert rewritten_after([MAX_ROWS] * 20 + [MAX_ROWS // 3] * 4) == rewritten_after([100_000])
 
 
 @pytest.mark.parametrize("words", [1, 1_000])
@@ -41,7 +49,7 @@ def test_segments_fill_up_but_never_pass_their_limits(words):
     random, most = Random(0), min(MAX_ROWS, MAX_OCCURRENCES // words)
     for parts, _ in grow((int(most ** random.random()) for _ in range(500)), words):
         assert max(part.size for part in parts) <= most
-        assert sum(part.size <= most // 2 for part in parts) <= MAX_SMALL_SEGMENTS
+        assert sum(part.size <= most // 2 for part in parts) <= 2 * MAX_OF_A_SIZE
 
 
 def test_a_segment_is_rewritten_once_a_quarter_of_it_is_deleted():
@@ -53,8 +61,8 @@ def test_full_segments_are_left_alone_while_small_ones_merge(collection, monkeyp
     monkeypatch.setattr(policy, "MAX_ROWS", 20)
     collection.add({"id": number, "text": "acorn"} for number in range(12))
     (full,) = (collection.folder / "index").glob("*.segment")
-    for number in range(12, 13 + MAX_SMALL_SEGMENTS):
+    for number in range(12, 13 + MAX_OF_A_SIZE):
         collection.add([{"id": number, "text": "acorn"}])
     segments = list((collection.folder / "index").glob("*.segment"))
     assert (len(segments), full in segments) == (2, True)
-    assert collection.search("acorn").total == 13 + MAX_SMALL_SEGMENTS
+    assert collection.search("acorn").total == 13 + MAX_OF_A_SIZE

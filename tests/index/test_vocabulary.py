@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dotori.analysis import hangul
-from dotori.analysis.strings import pack_strings, strings_at
+from dotori.analysis.strings import pack_strings, strings_at, unpack_strings
 from dotori.index.vocabulary.automaton import within_edits
+from dotori.index.vocabulary.words import initials_of
 
 words = st.text("abcяㄱ𐐨", min_size=1, max_size=6)
 syllables = st.text(
@@ -35,7 +36,8 @@ def test_the_automaton_finds_what_a_scan_finds(known, typed, edits):
 @given(syllables)
 def test_hangul_survives_being_spelled_out_and_typed(text):
     assert hangul.from_jamo(hangul.to_jamo(text)) == hangul.from_keys(hangul.to_keys(text)) == text
-    assert hangul.initials(hangul.to_jamo(text)) == "".join(hangul.to_jamo(s)[0] for s in text)
+    initials = initials_of(pack_strings([hangul.to_jamo(text), "ㅋㅋ"]).text)
+    assert unpack_strings(initials) == ["".join(hangul.to_jamo(s)[0] for s in text), "ㅋㅋ"]
 
 
 @given(syllables)

@@ -46,7 +46,6 @@ _SYLLABLE = re.compile(
     f"[{_INITIALS}][ㅏ-ㅣ](?:(?:{'|'.join(sorted(_FINALS[1:], key=len)[::-1])})(?![ㅏ-ㅣ]))?"
 )
 _VOWEL_PAIR = re.compile("|".join(_TWO_KEY_VOWELS))
-_NOT_INITIAL = re.compile("[ㅏ-ㅣ](?:[ㄱ-ㅎ](?![ㅏ-ㅣ]))*")
 
 
 def is_hangul(text: str) -> bool:
@@ -71,11 +70,6 @@ def to_jamo(text: str) -> str:
 def from_jamo(letters: str) -> str:
     """Build syllables as an input method does. Letters that fit in none stay as they are."""
     return _SYLLABLE.sub(lambda syllable: _SYLLABLE_OF[syllable[0]], letters)
-
-
-def initials(letters: str) -> str:
-    """The first consonant of each syllable of some spelled-out text."""
-    return _NOT_INITIAL.sub("", letters)
 
 
 def from_keys(keys: str) -> str:

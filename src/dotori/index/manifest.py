@@ -12,7 +12,7 @@ from dotori.index.segments.file import DamagedIndex, FileEntry
 
 MANIFEST_FILE = "manifest"
 
-FORMAT = 5
+FORMAT = 6
 """Raise this when a file's layout changes. An index in another format is rebuilt from the store."""
 
 

@@ -1,6 +1,7 @@
 """Apply the store's changes to a state of the index, and publish the next one."""
 
 import secrets
+from array import array
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import compress
@@ -34,8 +35,8 @@ class IndexWriter:
         self._parts = list(parts)
         self._seen = {name for part in parts for name in _file_names(part)}
         self._builder: SegmentBuilder | None = None
-        self._changed_keys: list[int] = []
-        self._is_put: list[bool] = []
+        self._changed_keys = array("q")
+        self._is_put = bytearray()
 
     @property
     def is_full(self) -> bool:
@@ -48,8 +49,8 @@ class IndexWriter:
             self._builder = self._builder or SegmentBuilder(analyzer)
             keys, sequences, documents = (list(compress(items, is_put)) for items in changes)
             self._builder.add(keys, sequences, documents)  # type: ignore[arg-type]
-        self._changed_keys += changes.keys
-        self._is_put += is_put
+        self._changed_keys.fromlist(changes.keys)
+        self._is_put += bytes(is_put)
         self.sequence = changes.sequences[-1]
 
     def flush(self) -> None:
@@ -60,9 +61,11 @@ class IndexWriter:
         if self._builder:
             is_last = np.zeros(len(keys), np.bool_)
             is_last[len(keys) - 1 - last_from_end] = True
-            outdated = np.flatnonzero(~is_last[self._is_put])
-            parts.append(self._written(self._builder.finish()).without_rows(outdated))
-        self._builder, self._changed_keys, self._is_put = None, [], []
+            outdated = np.flatnonzero(~is_last[np.array(self._is_put, np.bool_)])
+            # The analyser's tables are let go first, since writing takes the most memory.
+            draft, self._builder = self._builder.finish(), None
+            parts.append(self._written(draft).without_rows(outdated))
+        self._changed_keys, self._is_put = array("q"), bytearray()
         self._keep(parts)
 
     def merge(self, parts: Sequence[LiveSegment]) -> LiveSegment:

@@ -13,6 +13,7 @@ from dotori.native.bits import prefetch
 
 # No list needs more than this for each of its occurrences, header included.
 _MAX_BYTES_PER_OCCURRENCE = 14
+_BLOCK_OCCURRENCES = 2**23
 _AHEAD = 16
 
 
@@ -21,6 +22,22 @@ class Run(NamedTuple):
 
     terms: NDArray[np.uint32]
     occurrences: NDArray[np.int64]
+
+
+class RunSpace:
+    """Cuts runs from large blocks, which go back to the system when freed. Small ones would not."""
+
+    def __init__(self) -> None:
+        self.used = 0
+        self._free = Run(np.empty(0, np.uint32), np.empty(0, np.int64))
+
+    def take(self, size: int) -> Run:
+        if size > len(self._free.terms):
+            room = max(size, min(4 * self.used, _BLOCK_OCCURRENCES))
+            self._free = Run(np.empty(room, np.uint32), np.empty(room, np.int64))
+        terms, occurrences = self._free
+        self._free, self.used = Run(terms[size:], occurrences[size:]), self.used + size
+        return Run(terms[:size], occurrences[:size])
 
 
 def count_occurrences(runs: Sequence[Run], term_count: int) -> NDArray[np.int64]:

@@ -10,12 +10,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dotori.analysis import Analyzer
-from dotori.analysis.batch import BatchAnalyzer
+from dotori.analysis.batch import BatchAnalyzer, Tokens
 from dotori.index.postings.layout import FIELD_SHIFT, MAX_POSITION, POSITION_BITS
 from dotori.index.postings.lengths import FieldLengths
 from dotori.index.postings.writer import Run
-from dotori.index.segments.draft import MAX_FIELDS, MAX_OCCURRENCES, MAX_ROWS, Draft, FieldDraft
+from dotori.index.segments.draft import (
+    MAX_FIELDS,
+    MAX_OCCURRENCES,
+    MAX_ROWS,
+    MAX_TERMS,
+    Draft,
+    FieldDraft,
+)
 from dotori.model.documents import LINKS, UNINDEXED, Document, Scalar, leaves
+from dotori.native import kernel
 
 ITEM_GAP = 32
 """Positions between the items of a list, so that no phrase or proximity spans two of them."""
@@ -29,7 +37,6 @@ _CODE_SIGNS = str.maketrans("", "", "-_")
 class SegmentBuilder:
     def __init__(self, analyzer: Analyzer) -> None:
         self._analyzer = BatchAnalyzer(analyzer)
-        self._occurrences = 0
         self.draft = Draft(self._analyzer.terms)
 
     def finish(self) -> Draft:
@@ -39,13 +46,15 @@ class SegmentBuilder:
     @property
     def is_full(self) -> bool:
         return (
-            self._occurrences >= MAX_OCCURRENCES
-            or len(self.draft.keys) >= MAX_ROWS
+            self.draft.space.used >= MAX_OCCURRENCES
+            or self.draft.row_count >= MAX_ROWS
+            or self._analyzer.remembered >= MAX_TERMS
             or len(self.draft.fields) >= MAX_FIELDS
         )
 
     def add(self, keys: list[int], sequences: list[int], documents: list[Document]) -> None:
-        for name, cells in _by_field(documents, len(self.draft.keys)).items():
+        fields = _by_field(documents, self.draft.row_count)
+        for name, cells in fields.items():
             field = self.draft.field_named(name)
             if name == "id":
                 self._add_ids(field, cells.rows, cells.values)
@@ -53,11 +62,9 @@ class SegmentBuilder:
                 self._add_texts(field, *_texts_among(cells))
             if field.column is not None:
                 field.column.add(cells.rows, cells.values)
-        self.draft.keys += keys
-        self.draft.sequences += sequences
+        self.draft.add_rows(fields["id"].values, keys, sequences)
 
     def _add_ids(self, field: FieldDraft, rows: NDArray[np.int64], ids: list[str]) -> None:
-        self.draft.ids += ids
         field.column = None
         is_code, codes = searched_ids(ids)
         self._add_texts(field, rows[is_code], codes)
@@ -71,19 +78,24 @@ class SegmentBuilder:
         starts = np.cumsum(spans) - spans
         starts -= np.repeat(starts[firsts], items)
         cells = field.number << FIELD_SHIFT | rows << POSITION_BITS
-        if (starts + tokens.widths).max() <= MAX_POSITION:
-            occurrences = np.repeat(cells + starts, tokens.counts)
-            occurrences += tokens.positions
-        else:
-            positions = np.repeat(starts, tokens.counts) + tokens.positions
-            occurrences = np.repeat(cells, tokens.counts) + positions.clip(max=MAX_POSITION)
-        field.runs.append(Run(tokens.terms, occurrences))
-        self._occurrences += len(occurrences)
+        field.runs.append(run := self.draft.space.take(len(tokens.terms)))
+        _place(tokens, cells, starts, run)
 
         has_tokens = np.add.reduceat(tokens.counts, firsts) > 0
         # A text of particles alone has bigrams and no words. Length 0 would mean that it is absent.
         words = np.add.reduceat(tokens.lengths, firsts).clip(min=1)
         field.add_lengths(FieldLengths(distinct_rows[has_tokens], words[has_tokens]))
+
+
+@kernel
+def _place(tokens: Tokens, cells: NDArray[np.int64], starts: NDArray[np.int64], out: Run) -> None:
+    """Make occurrences of the tokens, from each text's field and row, and its first position."""
+    end = 0
+    for text, count in enumerate(tokens.counts):
+        first, end = end, end + count
+        for token in range(first, end):
+            position = min(starts[text] + tokens.positions[token], MAX_POSITION)
+            out.terms[token], out.occurrences[token] = tokens.terms[token], cells[text] | position
 
 
 def searched_ids(ids: Sequence[str]) -> tuple[list[bool], list[str]]:

@@ -1,5 +1,6 @@
 """A segment in memory, on its way to a file. Building and merging both fill one."""
 
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
@@ -7,17 +8,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from dotori.analysis.batch import Tally
 from dotori.analysis.numbering import Numbering
 from dotori.analysis.sorting import in_order
-from dotori.analysis.strings import pack_strings
+from dotori.analysis.strings import Text, joined, strings_in
 from dotori.index.columns.builder import ColumnBuilder
 from dotori.index.postings.layout import MAX_ROW
 from dotori.index.postings.lengths import FieldLengths, pack_lengths, unpack_lengths
 from dotori.index.postings.prefixed import pack_prefixed
-from dotori.index.postings.writer import Run, count_occurrences, write_postings
+from dotori.index.postings.writer import Run, RunSpace, count_occurrences, write_postings
 from dotori.index.segments.file import FileEntry, write_file
 from dotori.index.segments.narrow import narrowed, steps_of
 from dotori.index.vocabulary.words import pack_words, summed
@@ -25,6 +26,7 @@ from dotori.index.vocabulary.words import pack_words, summed
 # A segment is inverted in memory, at about 20 bytes an occurrence. These bound that memory.
 MAX_OCCURRENCES = 2**25
 MAX_ROWS = MAX_ROW // 2
+MAX_TERMS = 2**21
 MAX_FIELDS = 100_000
 
 # Prose gets no column, which would only copy the store. A filter on it reads the store once.
@@ -65,10 +67,18 @@ class FieldDraft:
 class Draft:
     terms: Numbering = field(default_factory=Numbering)
     tallies: list[Tally] = field(default_factory=list)
-    ids: list[str] = field(default_factory=list)
-    keys: list[int] = field(default_factory=list)
-    sequences: list[int] = field(default_factory=list)
     fields: dict[str, FieldDraft] = field(default_factory=dict)
+    space: RunSpace = field(default_factory=RunSpace)
+    row_count: int = 0
+    _ids: list[Text] = field(default_factory=list)
+    _keys: list[NDArray[np.int64]] = field(default_factory=list)
+    _sequences: list[NDArray[np.int64]] = field(default_factory=list)
+
+    def add_rows(self, ids: Sequence[str], keys: ArrayLike, sequences: ArrayLike) -> None:
+        self._ids.append(joined(ids))
+        self._keys.append(np.asarray(keys, np.int64))
+        self._sequences.append(np.asarray(sequences, np.int64))
+        self.row_count += len(ids)
 
     def field_named(self, name: str) -> FieldDraft:
         if name not in self.fields:
@@ -77,17 +87,18 @@ class Draft:
 
     def write(self, folder: Path) -> FileEntry:
         """Write the segment's file. This uses the draft up."""
-        row_count = len(self.keys)
+        row_count = self.row_count
         lengths = pack_lengths(self._field_and_document_lengths(), row_count)
         runs = [run for draft in self.fields.values() for run in draft.runs]
         for draft in self.fields.values():
             draft.runs.clear()
+        self.space = RunSpace()
         counts = count_occurrences(runs, len(self.terms))
         # A merge leaves behind the terms of deleted documents.
         terms, order = in_order(self.terms.strings(), np.flatnonzero(counts))
         place_of_term = np.zeros(len(counts), np.uint32)
         place_of_term[order] = np.arange(len(order))
-        keys = np.array(self.keys, np.int64)
+        keys = np.concatenate(self._keys)
         in_disorder = (keys[1:] < keys[:-1]).any()
 
         # The kernels need no GIL, so they run beside the packing of the strings.
@@ -95,10 +106,11 @@ class Draft:
             write = partial(write_postings, runs, counts, order, lengths, row_count)
             postings = beside.submit(write).result if row_count > _FEW_ROWS else write
             words = pack_words(self._tally(counts > 0, place_of_term))
-            ids, dictionary = pack_prefixed(pack_strings(self.ids)), pack_prefixed(terms)
+            ids = pack_prefixed(strings_in(np.concatenate(self._ids)))
+            dictionary = pack_prefixed(terms)
         arrays: dict[str, NDArray[Any]] = {
             **_named("keys", steps_of(keys)),
-            **_named("sequences", steps_of(np.array(self.sequences))),
+            **_named("sequences", steps_of(np.concatenate(self._sequences))),
             "rows_by_key": np.argsort(keys if in_disorder else [], kind="stable").astype(np.uint32),
             **_named("ids", ids),
             **_named("dictionary", dictionary),
@@ -117,7 +129,7 @@ class Draft:
             if draft.column is not None:
                 arrays |= _named(f"column{draft.number}", draft.column.finish(row_count))
         facts = {"rows": row_count, "occurrences": int(counts.sum()), "fields": fields}
-        facts["key_range"] = [int(keys.min()), int(keys.max())]
+        facts |= {"terms": len(order), "key_range": [int(keys.min()), int(keys.max())]}
         return write_file(folder, "segment", facts, arrays)
 
     def _tally(self, is_used: NDArray[np.bool_], place_of_term: NDArray[np.uint32]) -> Tally:
@@ -126,7 +138,7 @@ class Draft:
 
     def _field_and_document_lengths(self) -> list[FieldLengths]:
         fields = [draft.all_lengths() for draft in self.fields.values()]
-        totals = np.zeros(len(self.keys), np.int64)
+        totals = np.zeros(self.row_count, np.int64)
         for name, (rows, words) in zip(self.fields, fields, strict=True):
             if name != "id":
                 totals[rows] += words

@@ -16,6 +16,7 @@ from dotori.index.postings.writer import Run
 from dotori.index.segments.draft import Draft, FieldDraft
 from dotori.index.segments.live import LiveSegment
 from dotori.index.segments.segment import Segment
+from dotori.native import kernel
 
 
 def merged(parts: Sequence[LiveSegment]) -> Draft:
@@ -23,15 +24,14 @@ def merged(parts: Sequence[LiveSegment]) -> Draft:
     draft = Draft()
     for part in parts:
         segment, live = part.segment, part.live_mask()
-        new_rows = np.cumsum(live) - 1 + len(draft.keys)
+        new_rows = np.cumsum(live) - 1 + draft.row_count
         new_terms = _add_terms(draft, segment)
         for number, (name, _, _) in enumerate(segment.fields):
             field = draft.field_named(name)
             _add_text(field, segment, number, live, new_rows, new_terms)
             _add_column(field, segment, name, live, new_rows)
-        draft.keys += segment.keys[live].tolist()
-        draft.sequences += segment.sequences[live].tolist()
-        draft.ids += segment.ids_at(np.flatnonzero(live))
+        rows = np.flatnonzero(live)
+        draft.add_rows(segment.ids_at(rows), segment.keys[rows], segment.sequences[rows])
     return draft
 
 
@@ -57,10 +57,16 @@ def _add_text(
     field.add_lengths(FieldLengths(new_rows[rows], words))
     cursors = cursors_on_field(segment.postings, number)
     within = from_rows(rows, segment.row_count)
-    terms, old = occurrences_in(segment.postings, cursors, within, expected=2 * int(words.sum()))
-    cells = field.number << FIELD_SHIFT | new_rows << POSITION_BITS
-    occurrences = cells[old >> POSITION_BITS & MAX_ROW] | old & MAX_POSITION
-    field.runs.append(Run(new_terms[terms], occurrences))
+    run = occurrences_in(segment.postings, cursors, within, expected=2 * int(words.sum()))
+    _renumber(run, new_terms, field.number << FIELD_SHIFT | new_rows << POSITION_BITS)
+    field.runs.append(run)
+
+
+@kernel
+def _renumber(run: Run, new_terms: NDArray[np.uint32], new_cells: NDArray[np.int64]) -> None:
+    for index, old in enumerate(run.occurrences):
+        run.terms[index] = new_terms[run.terms[index]]
+        run.occurrences[index] = new_cells[old >> POSITION_BITS & MAX_ROW] | old & MAX_POSITION
 
 
 def _add_column(

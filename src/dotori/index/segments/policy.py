@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 
-from dotori.index.segments.draft import MAX_FIELDS, MAX_OCCURRENCES, MAX_ROWS
+from dotori.index.segments.draft import MAX_FIELDS, MAX_OCCURRENCES, MAX_ROWS, MAX_TERMS
 from dotori.index.segments.live import LiveSegment
 
-MAX_SMALL_SEGMENTS = 5
+SMALL = 1 / 8
+MIDDLING = 1 / 2
+"""Of a full segment. Any two of these fit in one."""
+MAX_OF_A_SIZE = 4
 MERGE_RATIO = 6
 MAX_DELETED_SHARE = 0.25
 
@@ -16,20 +19,27 @@ def choose_merge(segments: Sequence[LiveSegment]) -> list[LiveSegment]:
     A search pays for each segment, however small, so their number is capped. A merge takes in the
     next larger segment unless that dwarfs it, so a large one is seldom rewritten.
     """
-    # Any two of these fit in one.
-    small = sorted((part for part in segments if _fullness([part]) <= 0.5), key=lambda p: p.size)
-    if len(small) > MAX_SMALL_SEGMENTS:
-        chosen = small[:2]
-        for part in small[2:]:
-            if part.size > MERGE_RATIO * sum(p.size for p in chosen):
-                break
-            if _fullness([*chosen, part]) <= 1:
-                chosen.append(part)
-        return chosen
+    ranked = sorted(((_fullness([part]), part) for part in segments), key=lambda p: p[1].size)
+    # Were they counted together, a few middling ones would make every single write a merge.
+    small = [part for fullness, part in ranked if fullness <= SMALL]
+    middling = [part for fullness, part in ranked if SMALL < fullness <= MIDDLING]
+    for group in (small, middling):
+        if len(group) > MAX_OF_A_SIZE:
+            return _smallest(group)
     for part in segments:
         if part.size < (1 - MAX_DELETED_SHARE) * part.segment.row_count:
             return [part]
     return []
+
+
+def _smallest(ascending: Sequence[LiveSegment]) -> list[LiveSegment]:
+    chosen = list(ascending[:2])
+    for part in ascending[2:]:
+        if part.size > MERGE_RATIO * sum(p.size for p in chosen):
+            break
+        if _fullness([*chosen, part]) <= 1:
+            chosen.append(part)
+    return chosen
 
 
 def _fullness(parts: Sequence[LiveSegment]) -> float:
@@ -38,4 +48,5 @@ def _fullness(parts: Sequence[LiveSegment]) -> float:
         sum(part.size for part in parts) / MAX_ROWS,
         sum(part.segment.occurrence_count for part in parts) / MAX_OCCURRENCES,
         sum(len(part.segment.fields) for part in parts) / MAX_FIELDS,
+        sum(part.segment.term_count for part in parts) / MAX_TERMS,
     )

@@ -31,6 +31,7 @@ class Segment:
         self._columns: dict[str, Column] = {}
         self.row_count: int = self._file.facts["rows"]
         self.occurrence_count: int = self._file.facts["occurrences"]
+        self.term_count: int = self._file.facts["terms"]
         *self.fields, self.whole = map(FieldFacts._make, self._file.facts["fields"])
         self.field_numbers = {facts.name: number for number, facts in enumerate(self.fields)}
         self.boosts: tuple[object, NDArray[np.float64], float] | None = None
