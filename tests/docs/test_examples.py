@@ -32,8 +32,6 @@ PASSED_OVER = re.compile(
     r"^dotori (serve|mcp) "
     # These need what the reader saw in an earlier output, or days of traffic.
     r"|KEY_ID|T040000|^dotori experiment (start|report|ship) shop meaning|rollback|\.validation"
-    # This shows that a loopback address is refused.
-    r"|allow_private=False"
 )
 
 
