@@ -3,11 +3,14 @@
 import json
 import subprocess
 import sys
+from functools import partial
 
+import numpy as np
 import pytest
 
 import dotori
-from dotori.learn import RECOMMENDER
+from dotori.learn import RECOMMENDER, training
+from dotori.learn.log import Log
 from dotori.learn.versions import Versions
 
 COMBINATIONS = {"ranker", "linear", "blend"}
@@ -123,3 +126,14 @@ def test_supplied_image_vectors_reach_the_content_model(collection):
     collection.embed(image_vector_field="look")
     assert "content" not in collection.train().untrained
     assert ids(collection.recommend(history=["a"], strategy="content", limit=1)) == ["c"]
+
+
+def test_a_long_log_is_validated_on_some_users_and_fitted_whole(shop, events_of, monkeypatch):
+    monkeypatch.setattr(training, "MOST_VALIDATED_EVENTS", 640)
+    shop.track(events_of(160, timed=False) + [{"item": "chess-1"}] * 20)
+    read = partial(shop._parts.behaviour.events.arrays, shop.settings.events)
+    sample = Log(read, 1_300, np.ones(161, bool)).sample(640)
+    guests, *others = np.bincount(sample.users)
+    assert set(others) == {0, 8} and 0 < guests < 20
+    report = shop.train()
+    assert (report.users, report.validation.users) == (160, others.count(8) // 2)

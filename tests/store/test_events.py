@@ -2,6 +2,8 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from math import inf
 
 import pytest
 
@@ -102,3 +104,12 @@ def test_a_script_that_never_closes_still_logs(collection, behaviour):
     subprocess.run([sys.executable, "-c", script], check=True)
     with dotori.open(collection.folder) as reopened:
         assert len(reopened.export_user("u")["requests"]) == 1
+
+
+def test_the_end_of_a_history_goes_by_time_and_not_by_arrival(collection):
+    collection.add({"id": number} for number in range(6))
+    collection.track({"user": "u", "item": n, "timestamp": 1e9 - n} for n in range(6))
+    collection.track([{"user": "other", "item": 0}])
+    latest = partial(collection._parts.behaviour.events.latest, "u", collection.settings.events, 2)
+    assert latest(inf).times.tolist() == [1e9 - 1, 1e9]
+    assert latest(1e9 - 1).times.tolist() == [1e9 - 3, 1e9 - 2]

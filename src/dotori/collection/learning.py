@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from math import inf
 from typing import TYPE_CHECKING
 
 from dotori.model.protocols import Store
@@ -30,12 +31,12 @@ def learned(
         request = search.request
         if request.user is None or (models := funnel()) is None:
             return None
-        from dotori.recommend.taste import taste_features
+        from dotori.recommend.taste import TASTE_EVENTS, taste_features
 
-        history = log.events.history(request.user, search.settings.events)
         # A click on the first page must not reorder the second.
-        if request.offset and (began := log.last_asked(request.user, request.query)):
-            history = history.take(history.times < began - TICK)
+        began = log.last_asked(request.user, request.query) if request.offset else None
+        before = began - TICK if began else inf
+        history = log.events.latest(request.user, search.settings.events, TASTE_EVENTS, before)
         return partial(taste_features, models, history) if len(history) else None
 
     return Learned(ranker, taste, NumericFields(store))

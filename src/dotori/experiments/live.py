@@ -20,8 +20,13 @@ def report_of(experiment: Experiment, events: EventStore) -> Report:
 
 
 def log_of(experiment: Experiment, events: EventStore) -> tuple[Iterable[Exposure], Iterable[Deed]]:
-    run = events, experiment.plan.name, floor(experiment.started_at), experiment.end
-    return exposures(*run), () if experiment.plan.interleave else deeds(*run)
+    run = run_of(experiment)
+    return exposures(events, *run), () if experiment.plan.interleave else deeds(events, *run)
+
+
+def run_of(experiment: Experiment) -> tuple[str, float, float]:
+    """The name, start and end by which the log knows it."""
+    return experiment.plan.name, floor(experiment.started_at), experiment.end
 
 
 def report_from(experiment: Experiment, tallies: list[Tally]) -> Report:

@@ -1,6 +1,6 @@
 """The one reader of logged searches. Keystrokes, bots and repeats stop here."""
 
-import math
+import sys
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -22,6 +22,8 @@ KEYSTROKES_PER_SEARCH = 10
 VISIT_SECONDS = 1_800
 MOST_EVIDENCE = 300_000
 """Only the latest searches are kept for learning, which bounds its memory."""
+MOST_EVIDENCE_REQUESTS = 1_000_000
+"""They are sought among so many requests, of which some are keystrokes or repeats."""
 
 
 class Impression(NamedTuple):
@@ -43,7 +45,6 @@ class Impression(NamedTuple):
     features: bytes | None
     details: Mapping[str, Any]
     simulated: bool
-    is_typed: bool
 
     def joined(self, repeat: "Impression") -> "Impression":
         """With the clicks of another showing of the same list."""
@@ -89,15 +90,17 @@ class Traffic:
                 yield row
 
 
-def evidence(
-    log: RequestLog, after: float = 0.0, before: float = math.inf, simulated: bool | None = None
-) -> list[Impression]:
+def evidence(log: RequestLog, simulated: bool | None = None) -> list[Impression]:
     """Lists that were ranked by relevance, with one say for each person on each query and page.
 
     That say is their first search. To choose the clicked one would inflate click rates.
     """
+    log.flush()
+    if not log.events.exists:
+        return []
+    period = searches.latest(log, Period(simulated=simulated), MOST_EVIDENCE_REQUESTS)
     firsts = OrderedDict[object, Impression]()
-    for shown in Traffic(log, Period(after, before, simulated)).impressions(with_features=True):
+    for shown in Traffic(log, period).impressions(with_features=True):
         if not shown.items or "sort" in shown.details or "passages" in shown.details:
             continue
         say = (shown.searcher, shown.key, shown.offset) if shown.searcher else shown.id
@@ -112,7 +115,8 @@ def evidence(
 
 
 def _impression(row: Row, responses: Sequence[Response]) -> Impression:
-    items: list[str] = orjson.loads(row.items)
+    # The same ids are shown again and again, and a copy of each would be most of the memory.
+    items = list(map(sys.intern, orjson.loads(row.items)))
     clicks: tuple[int, ...] = ()
     purchases: tuple[int, ...] = ()
     searcher = row.user or row.visitor
@@ -135,5 +139,4 @@ def _impression(row: Row, responses: Sequence[Response]) -> Impression:
         features=row.features,
         details=orjson.loads(row.details),
         simulated=bool(row.simulated),
-        is_typed=row.kind == "typing",
     )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dotori.model.event_arrays import EventArrays
+from dotori.model.event_arrays import GUEST, EventArrays
 from dotori.recommenders.arrays import Mask
 
 
@@ -22,3 +22,13 @@ class Log(NamedTuple):
         events = self.between(after, self.last if through is None else through)
         known = np.isin(events.items, np.flatnonzero(self.live), kind="table")
         return events if known.all() else events.take(known)
+
+    def sample(self, most: int) -> EventArrays:
+        """About `most` events. A user's are taken all or none, and a guest's one by one."""
+        if len(events := self.read()) <= most:
+            return events
+        random = np.random.default_rng(0)
+        lots = random.random(events.users.max() + 1, np.float32)[events.users]
+        guests = events.users == GUEST
+        lots[guests] = random.random(np.count_nonzero(guests))
+        return events.take(lots < most / len(events))

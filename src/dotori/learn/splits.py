@@ -84,7 +84,8 @@ def cases_of(past: Interactions, future: Interactions, most: int = MOST_CASES) -
     for chosen in np.random.default_rng(0).permutation(returning):
         user, opening = users[chosen], int(order[firsts[chosen]])
         mine, later = (slice(*np.searchsorted(p.users, [user, user + 1])) for p in (before, after))
-        history = History._make(column[mine] for column in before[1:])
+        # A view would keep the whole log in memory.
+        history = History._make(column[mine].copy() for column in before[1:])
         items, ratings = after.items[later], after.ratings[later]
         new = ~np.isin(items, history.items[history.settled])
         wanted, rated = items[new & (after.strengths[later] > 0)], new & ~np.isnan(ratings)

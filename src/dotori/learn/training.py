@@ -18,6 +18,9 @@ from dotori.recommenders.interactions import NONE, Interactions, Labels
 from dotori.recommenders.models import MODELS
 from dotori.recommenders.panel import Panel
 
+MOST_VALIDATED_EVENTS = 3_000_000
+"""Validation fits every model several times, so of a longer log it takes a share of the users."""
+
 
 def train(
     log: Log,
@@ -29,7 +32,7 @@ def train(
 ) -> tuple[Funnel, TrainingReport]:
     """The same input always gives the same models."""
     started = time.perf_counter()
-    verdict = _validated(log.read(), catalogue, groups, k, progress)
+    verdict = _validated(log.sample(MOST_VALIDATED_EVENTS), catalogue, groups, k, progress)
     comparison = challenge(live, verdict, log, catalogue, k, progress) if live else None
     events = Interactions.from_log(log.read())
     panel = Panel.fit(Evidence(events, catalogue), progress, "Fitting to all events")

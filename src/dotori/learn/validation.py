@@ -81,8 +81,8 @@ class Validator:
 
     def _examples(self, split: Split, stage: str) -> list[Example]:
         past = self.subset(split.past)
-        panel = Panel.fit(Evidence(past, self.catalogue), self.progress, f"{stage}: fitting")
         cases = list(cases_of(past, self.subset(split.future), CASES_OF_A_WINDOW))
+        panel = Panel.fit(Evidence(past, self.catalogue), self.progress, f"{stage}: fitting")
         replayed = counted(cases, f"{stage}: replaying requests", self.progress)
         return list(examples_of(replayed, panel, self.catalogue.live))
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from dotori.model.errors import InvalidRequest, did_you_mean
+from dotori.model.errors import InvalidRequest
 from dotori.model.lazy import lazy
 from dotori.model.recommending import RecommendRequest
 from dotori.model.scope import Visible
@@ -12,7 +12,8 @@ from dotori.recommend.knowledge import Knowledge
 from dotori.recommend.sources import Source, Why, fused, in_turn, narrowed, only, reworded
 from dotori.recommend.trained import recommended_by
 from dotori.recommend.visitor import Visitor
-from dotori.recommenders import Visit
+from dotori.recommenders import STRATEGIES, Visit
+from dotori.recommenders.funnel import unknown_strategy
 
 LATEST_ITEMS = 5
 """How many of a visitor's items are followed up where no trained model can."""
@@ -43,7 +44,7 @@ class Personal:
         self._visitor = visitor
         self._alike = alike
         if request.strategy not in _NEED_NO_TRAINING and known.funnel is None:
-            raise InvalidRequest(_not_ready(request.strategy))
+            raise _not_ready(request.strategy)
 
     def source(self, visible: Visible) -> Source:
         everything = in_turn(self._sources)
@@ -110,10 +111,9 @@ class Personal:
         return self._visitor.visit(self._request.context)
 
 
-def _not_ready(strategy: str) -> str:
-    from dotori.recommenders.funnel import STRATEGIES
-
-    if strategy in STRATEGIES:
-        return f"{strategy} has to be trained first. Run train, or use the default strategy."
-    hint = did_you_mean(strategy, STRATEGIES) or f" Choose from: {', '.join(STRATEGIES)}."
-    return f'There is no recommendation strategy "{strategy}".{hint}'
+def _not_ready(strategy: str) -> InvalidRequest:
+    if strategy not in STRATEGIES:
+        return unknown_strategy(strategy)
+    return InvalidRequest(
+        f"{strategy} has to be trained first. Run train, or use the default strategy."
+    )

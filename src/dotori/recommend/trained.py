@@ -1,15 +1,11 @@
 """The trained models as sources."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from dotori.recommend.sources import Found, Source, Why
-from dotori.recommenders import Candidates, Cause, Visit
-
-if TYPE_CHECKING:
-    from dotori.recommenders.funnel import Funnel
+from dotori.recommenders import Candidates, Cause, Funnel, Visit
 
 _IMPERSONAL = {
     "popular": "popular",
@@ -20,7 +16,7 @@ _IMPERSONAL = {
 }
 
 
-def recommended_by(funnel: "Funnel", visit: Visit, strategy: str) -> Source:
+def recommended_by(funnel: Funnel, visit: Visit, strategy: str) -> Source:
     def why(cause: Cause) -> Why:
         if cause.item is None:
             return Why(_IMPERSONAL.get(cause.model, "taste"))
@@ -29,7 +25,7 @@ def recommended_by(funnel: "Funnel", visit: Visit, strategy: str) -> Source:
     return lambda allowed, count: _found(funnel.recommend(visit, allowed, count, strategy), why)
 
 
-def similar_by(funnel: "Funnel", key: int) -> Source:
+def similar_by(funnel: Funnel, key: int) -> Source:
     def why(cause: Cause) -> Why:
         return Why("similar" if cause.model == "content" else "also", key)
 
@@ -37,5 +33,5 @@ def similar_by(funnel: "Funnel", key: int) -> Source:
 
 
 def _found(found: Candidates, why: Callable[[Cause], Why]) -> Found:
-    scores = np.maximum(found.scores.astype(np.float64), 1e-100)
+    scores = found.scores.astype(np.float64)
     return Found(found.keys, scores, lambda keys: list(map(why, found.causes(keys))))

@@ -135,11 +135,15 @@ class Funnel:
                 f"{name} is not trained: it needs {MODELS[name].needs}. Add some and train again, "
                 "or use the default strategy."
             )
-        hint = did_you_mean(name, STRATEGIES) or f" Choose from: {', '.join(STRATEGIES)}."
-        raise InvalidRequest(f'There is no recommendation strategy "{name}".{hint}')
+        raise unknown_strategy(name)
 
     def _fitted(self, allowed: Mask) -> Mask:
         """A copy, of the length that the kernels count on."""
         fitted = np.zeros(self.size, np.bool_)
         fitted[: len(allowed)] = allowed[: self.size]
         return fitted
+
+
+def unknown_strategy(name: str) -> InvalidRequest:
+    hint = did_you_mean(name, STRATEGIES) or f" Choose from: {', '.join(STRATEGIES)}."
+    return InvalidRequest(f'There is no recommendation strategy "{name}".{hint}')

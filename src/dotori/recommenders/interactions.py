@@ -46,7 +46,7 @@ class Interactions(NamedTuple):
     """True for a purchase, rating, dislike or return, and false for a view, click or cart."""
     times: Times
     ratings: Scores
-    baskets: Keys
+    baskets: Codes
     contexts: Mapping[str, Labels]
 
     @classmethod
@@ -74,7 +74,7 @@ class Interactions(NamedTuple):
             column(decisive, True, np.bool_),
             column(times, np.nan, np.float64),
             column(ratings, np.nan, np.float32),
-            column(baskets, NONE, np.int64),
+            column(baskets, NONE, np.int32),
             contexts or {},
         )
 
@@ -86,7 +86,7 @@ class Interactions(NamedTuple):
             log.items,
             log.weights,
             log.decisive,
-            np.where(log.timed, log.times, np.nan),
+            log.times if log.timed.all() else np.where(log.timed, log.times, np.nan),
             log.ratings,
             np.where(log.baskets, log.baskets, NONE),
             {field: _labels(log, field) for field, _ in fields.most_common(MOST_CONTEXT_FIELDS)},

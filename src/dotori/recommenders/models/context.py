@@ -63,16 +63,14 @@ class Context(Recommender):
                     blocks.append(lifts)
         return cls(frozen(trend(evidence)), Rows.of(vstack(blocks)), rows) if blocks else None
 
-    def lifts(self, taste: Taste) -> Scores | None:
-        """The log of each item's lift, or None if nothing is known of this context."""
+    def consult(self, taste: Taste) -> Opinion:
+        """It has no opinion in a context of which nothing is known."""
         found = (self.rows.get(field, {}).get(value) for field, value in taste.context.items())
         rows = np.array([row for row in found if row is not None], np.int64)
-        return self.log_lifts.total(rows, np.ones(len(rows), np.float32)) if len(rows) else None
-
-    def consult(self, taste: Taste) -> Opinion:
-        lifts = self.lifts(taste)
-        trend = np.zeros_like(self.trend) if lifts is None else self.trend * np.exp(lifts)
-        return Tally(Totals(trend))
+        if not len(rows):
+            return Tally(Totals(np.zeros(len(self.trend), np.float32)))
+        lifts = self.log_lifts.total(rows, np.ones(len(rows), np.float32))
+        return Tally(Totals(self.trend * np.exp(lifts)))
 
 
 def _log_lifts(codes: Codes, items: Keys, size: int) -> tuple[Keys, Matrix | None]:

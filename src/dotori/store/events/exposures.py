@@ -53,8 +53,15 @@ def exposures(events: EventStore, name: str, start: float, end: float) -> Iterat
             yield Exposure(*shown, noted["milliseconds"], noted.get("arm"), noted.get("teams"))
 
 
+def count_exposures(events: EventStore, name: str, start: float, end: float) -> int:
+    select = f"""SELECT count(*) FROM requests
+        WHERE timestamp BETWEEN ?2 AND ?3 AND {_EXPERIMENT} = ?1"""
+    with events.database.reading() as connection:
+        return int(connection.execute(select, [name, start, end]).fetchone()[0])
+
+
 def deeds(events: EventStore, name: str, start: float, end: float) -> Iterator[Deed]:
-    """An event that names a request belongs to its user, even if it was sent as a guest's."""
+    """From oldest to newest. One that names a request is its user's, even if sent as a guest's."""
     select = f"""
         SELECT coalesce(requests.user, users.name), CAST(milliseconds AS REAL) / 1000,
             coalesce({_EXPERIMENT} = ?1, FALSE), type, coalesce(value, 0), duration
@@ -62,6 +69,6 @@ def deeds(events: EventStore, name: str, start: float, end: float) -> Iterator[D
         LEFT JOIN users ON users.key = events.user LEFT JOIN requests ON requests.id = request_id
         WHERE (type IN {PURCHASE, RETURN} OR duration IS NOT NULL) AND milliseconds <= 1000 * ?3
         AND (timed = 1 AND milliseconds >= 1000 * ?2 OR {_EXPERIMENT} = ?1)
-        AND coalesce(requests.user, users.name) IS NOT NULL"""
+        AND coalesce(requests.user, users.name) IS NOT NULL ORDER BY milliseconds"""
     with events.database.reading() as connection:
         yield from map(Deed._make, connection.stream(select, [name, start, end]))

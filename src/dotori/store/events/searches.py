@@ -1,5 +1,6 @@
 """Logged searches, each with the events that name it."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -59,6 +60,16 @@ def thinned(log: RequestLog, period: Period, most: int) -> Period:
     with log.events.database.reading() as connection:
         (count,) = connection.execute(select, period.values).fetchone()
     return period._replace(lots=max(LOTS * most // count, 1)) if count > most else period
+
+
+def latest(log: RequestLog, period: Period, most: int) -> Period:
+    """Its end, with `most` requests."""
+    select = f"""SELECT timestamp FROM main.requests WHERE {_WITHIN}
+        ORDER BY timestamp DESC LIMIT 1 OFFSET ?"""
+    with log.events.database.reading() as connection:
+        row = connection.execute(select, [*period.values, most - 1]).fetchone()
+    # A moment is never split, even if all the requests share it.
+    return period._replace(after=math.nextafter(row[0], 0)) if row else period
 
 
 def rows(log: RequestLog, period: Period, with_features: bool) -> Iterator[Row]:

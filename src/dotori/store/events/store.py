@@ -90,6 +90,15 @@ class EventStore:
         with self.database.reading() as connection:
             return self._resolved(connection, reading.columns(connection, _OF_USER, user), settings)
 
+    def latest(self, user: str, settings: EventSettings, most: int, before: float) -> EventArrays:
+        """The end of a user's history, as it was before some time."""
+        where = f"""sequence IN (
+            SELECT sequence FROM main.events WHERE {_OF_USER} AND milliseconds < ?
+            ORDER BY milliseconds DESC, sequence DESC LIMIT {most})"""
+        with self.database.reading() as connection:
+            columns = reading.columns(connection, where, user, int(min(1_000 * before, 2**62)))
+            return self._resolved(connection, columns, settings)
+
     def users(self) -> dict[int, str]:
         """The id of each user's key."""
         with self.database.reading() as connection:
