@@ -1,8 +1,11 @@
 import re
 from functools import partial
+from pathlib import Path
 
 import pytest
 
+import dotori
+from dotori.demo import prepare
 from tests.servers import Server
 
 
@@ -28,13 +31,18 @@ def titles(server, query):
     return [hit["title"] for hit in reply.raise_for_status().json()["hits"]]
 
 
-def test_the_sample_starts_with_no_network_and_again_on_a_second_run(demo):
-    for _ in range(2):
-        with demo() as server:
-            assert "invented" in server.client().get("/", follow_redirects=True).text
-            assert "노트북" in titles(server, "가벼운 노트북")[0]
-            assert server.stop() == 0
-            assert "Traceback" not in server.output
+def test_the_sample_starts_with_no_network_and_again_on_a_second_run(demo, offline):
+    with demo() as server:
+        assert "invented" in server.client().get("/", follow_redirects=True).text
+        found = titles(server, "가벼운 노트북")
+        assert "노트북" in found[0]
+        assert server.stop() == 0
+        assert "Traceback" not in server.output
+    (store,) = Path(offline["XDG_DATA_HOME"]).rglob("store.sqlite")
+    with dotori.open(store.parent) as shop:
+        size = len(shop)
+        prepare(shop, None)
+        assert (len(shop), shop.search("가벼운 노트북").hits[0].title) == (size, found[0])
 
 
 def test_a_file_is_served_without_its_bad_row(demo, tmp_path):

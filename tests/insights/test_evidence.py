@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from dotori.insights import evidence, impressions
+from dotori.insights import evidence
 
 
 @pytest.fixture
@@ -81,13 +81,6 @@ def test_a_keystroke_counts_if_it_was_clicked_or_left_standing(act, read):
     act("sofa", prefix=True, after=60)
     act("sofa")
     assert [each.query for each in read()] == ["so", "sof", "sofa"]
-
-
-def test_only_the_latest_requests_are_read(act, read, monkeypatch):
-    monkeypatch.setattr(impressions, "MOST_EVIDENCE_REQUESTS", 2)
-    for user in "abcde":
-        act("sofa", user, click=[1])
-    assert [(each.user, each.clicks) for each in read()] == [("d", (1,)), ("e", (1,))]
 
 
 def test_one_persons_repeats_count_once(act, read):

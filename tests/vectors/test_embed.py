@@ -191,13 +191,13 @@ def test_the_default_model_suits_the_language(titles, expected):
     assert default_model(Settings(), [{"title": title} for title in titles]) == expected
 
 
-def test_the_command_embeds_and_later_commands_keep_up(cli, model, tmp_path):
+def test_the_command_embeds_and_later_commands_keep_up(quick_cli, model, tmp_path):
     model(ENGLISH_MODEL)
     (tmp_path / "goods.json").write_text(json.dumps(GOODS))
     (tmp_path / "more.json").write_text('[{"id": "pup", "title": "puppy training"}]')
-    cli("add", "shop", "goods.json")
-    report = json.loads(cli("embed", "shop", "--json").stdout)
+    quick_cli("add", "shop", "goods.json")
+    report = json.loads(quick_cli("embed", "shop", "--json").stdout)
     assert (report["model"], report["documents"]) == (ENGLISH_MODEL, 3)
-    cli("add", "shop", "more.json")
-    hits = json.loads(cli("search", "shop", "teach my dog", "--json").stdout)["hits"]
+    quick_cli("add", "shop", "more.json")
+    hits = json.loads(quick_cli("search", "shop", "teach my dog", "--json").stdout)["hits"]
     assert [hit["id"] for hit in hits] == ["pup"]

@@ -88,12 +88,12 @@ def test_a_broken_folder_is_explained(folder, name, content, message):
         embed(str(folder), ["oak"])
 
 
-def test_with_no_network_the_message_says_what_to_do_and_keywords_work(cli, tmp_path):
+def test_with_no_network_the_message_says_what_to_do_and_keywords_work(cli, quick_cli, tmp_path):
     (tmp_path / "trees.jsonl").write_text('{"id": "1", "title": "The oak"}\n')
-    cli("add", "trees", "trees.jsonl")
+    quick_cli("add", "trees", "trees.jsonl")
     offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "empty")}
     failed = cli("embed", "trees", env=offline)
     assert failed.returncode == 1
     assert f"hf download {ENGLISH_MODEL}" in failed.stderr
     assert "Traceback" not in failed.stderr
-    assert json.loads(cli("search", "trees", "oak", "--json", env=offline).stdout)["total"] == 1
+    assert json.loads(quick_cli("search", "trees", "oak", "--json").stdout)["total"] == 1

@@ -66,8 +66,9 @@ class Yardstick:
         sample = [keys for keys in lists if len(keys) > 1][:DIVERSITY_SAMPLE]
         if "content" not in self._funnel or not sample:
             return None
-        pairs = (self._funnel.likeness(keys)[np.triu_indices(len(keys), 1)] for keys in sample)
-        return 1 - _mean(np.array([likeness.mean() for likeness in pairs]))
+        # Each item's likeness to itself is 1.
+        totals = np.array([self._funnel.likeness(keys).sum() - len(keys) for keys in sample])
+        return 1 - _mean(totals / [len(keys) * (len(keys) - 1) for keys in sample])
 
     def _shares(self, keys: Keys, weights: np.ndarray) -> dict[str, float]:
         codes, names = self._groups

@@ -43,6 +43,7 @@ _WEIGHTED = np.array([not (n.endswith(".raw") or n.startswith("visitor.")) for n
 def fit_weights(examples: Examples) -> Ranker:
     """Maximise the likelihood of the hits under a softmax over each request's candidates."""
     from scipy.optimize import minimize
+    from threadpoolctl import threadpool_limits
 
     table, sizes = examples.table[_WEIGHTED], examples.sizes
     starts = np.cumsum(sizes) - sizes
@@ -66,7 +67,8 @@ def fit_weights(examples: Examples) -> Ranker:
             expected - observed + PRIOR_STRENGTH * away,
         )
 
-    fitted = minimize(loss, prior, jac=True, method="L-BFGS-B", options={"maxiter": 40})
+    with threadpool_limits(1, "blas"):  # Between such short products, threads only spin.
+        fitted = minimize(loss, prior, jac=True, method="L-BFGS-B", options={"maxiter": 40})
     weights[_WEIGHTED] = fitted.x
     return Ranker(frozen(weights))
 

@@ -14,7 +14,7 @@ from dotori.tasks.kinds import KINDS
 from dotori.tasks.queue import TaskQueue
 from dotori.tasks.requests import TaskListRequest, TaskRequest
 
-POLL_SECONDS = 5.0
+POLL_SECONDS = 1.0
 
 log = logging.getLogger(__name__)
 

@@ -67,19 +67,30 @@ def wanted(copy_of, fresh_folder, queries):
 
 
 @pytest.fixture(scope="session")
-def clicked_folder(copy_of, fresh_folder, queries, wanted):
+def taught(copy_of, fresh_folder, queries, wanted):
+    """The folder of a collection with a promoted ranker, and the ranker's report."""
     with copy_of(fresh_folder) as shop:
         shop.simulate(queries, wanted, searches=1_500, users=1_000)
-    return shop.folder
-
-
-@pytest.fixture(scope="session")
-def taught(copy_of, clicked_folder):
-    """The folder of a collection with a promoted ranker, and the ranker's report."""
-    with copy_of(clicked_folder) as shop:
         return shop.folder, shop.train().ranker
 
 
 @pytest.fixture
 def ranked(copy_of, taught):
     return copy_of(taught[0])
+
+
+@pytest.fixture(scope="session")
+def few_clicks_folder(copy_of, fresh_folder, queries):
+    """Enough for a ranker of a few queries. Nobody returns, so no recommender is validated."""
+    with copy_of(fresh_folder) as shop:
+        clicks = []
+        for user in range(240):
+            found = shop.search(queries[str(user % 4)], user=user)
+            clicks.append({"user": user, "item": found.hits[3].id, "request_id": found.request_id})
+        shop.track(clicks)
+    return shop.folder
+
+
+@pytest.fixture
+def clicked(copy_of, few_clicks_folder):
+    return copy_of(few_clicks_folder)

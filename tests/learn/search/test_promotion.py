@@ -90,11 +90,12 @@ def test_versions_keep_their_reports_and_roll_back(ranked, taught, fresh, querie
         ranked.rollback("search")
 
 
-def test_the_same_clicks_do_not_undo_a_rollback(ranked):
-    ranked.rollback("ranker")
-    report = ranked.train(keep_rollbacks=True)
+def test_the_same_clicks_do_not_undo_a_rollback(clicked):
+    assert clicked.train().ranker.version == 1
+    clicked.rollback("ranker")
+    report = clicked.train(keep_rollbacks=True)
     assert (report.ranker.outcome, report.version) == ("better", 2)
-    assert (ranked.models().ranker, ranked.models().rolled_back) == ([], ["ranker"])
+    assert (clicked.models().ranker, clicked.models().rolled_back) == ([], ["ranker"])
 
 
 def test_a_damaged_ranker_is_left_unused(ranked, fresh, queries, caplog):

@@ -16,6 +16,8 @@ ITERATIONS = 8
 CONFIDENCE = 10.0
 """How much more a liked item counts than an unseen one."""
 REGULARISATION = 30.0
+LIKES_FOR_THREADS = 100_000
+"""With fewer, threads spend more time waiting for each other than working."""
 
 
 @dataclass(frozen=True)
@@ -44,8 +46,11 @@ class Als(Recommender):
         width = min(FACTORS, isqrt(len(keys)) + 1)
         # The full penalty would shrink the factors of a tiny log to nothing.
         penalty = min(REGULARISATION, likes.nnz**0.5 / 4)
+        threads = 0 if likes.nnz >= LIKES_FOR_THREADS else 1  # 0 is one for each core.
         with threadpool_limits(1, "blas"):  # The library has threads of its own.
-            solver = AlternatingLeastSquares(width, penalty, iterations=ITERATIONS, random_state=0)
+            solver = AlternatingLeastSquares(
+                width, penalty, iterations=ITERATIONS, num_threads=threads, random_state=0
+            )
             solver.fit(confidences, show_progress=False)
         vectors = solver.item_factors
         gram = vectors.T @ vectors + penalty * np.eye(width)

@@ -86,17 +86,17 @@ def _singular_vectors(matrix: Matrix, count: int) -> Scores:
     transposed = matrix.T.tocsr()
 
     def times_gram(vectors: Scores) -> Scores:
-        product = np.empty_like(vectors)
+        """In place."""
         for start in range(0, vectors.shape[1], VECTORS_AT_ONCE):
             some = slice(start, start + VECTORS_AT_ONCE)
-            product[:, some] = transposed @ (matrix @ vectors[:, some])
-        return product
+            vectors[:, some] = transposed @ (matrix @ vectors[:, some])
+        return vectors
 
     width = min(count + count // 4 + 4, matrix.shape[1])
     basis = np.random.default_rng(0).standard_normal((matrix.shape[1], width), np.float32)
     for _ in range(POWER_ITERATIONS):
         basis = _orthonormal(times_gram(times_gram(basis)))
-    _, rotation = np.linalg.eigh(basis.T @ times_gram(basis))
+    _, rotation = np.linalg.eigh(basis.T @ times_gram(basis.copy()))
     vectors: Scores = basis @ rotation[:, ::-1][:, :count]
     return vectors
 
