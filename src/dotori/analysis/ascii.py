@@ -49,7 +49,7 @@ def _spell(chunks: Strings, out: Spelled) -> int:
     text, spelled = chunks.text, out.spellings.text
     count = size = 0
     for number in range(len(out.chunks)):
-        read, end = np.int64(chunks.starts[number]), np.int64(chunks.starts[number + 1]) - 1
+        read, end = _span(chunks, number)
         if _kinds_in(text, read, end) & _FOREIGN:
             continue
         first_token, width = count, 0
@@ -65,7 +65,7 @@ def _spell(chunks: Strings, out: Spelled) -> int:
                     size += byte != ord(",")
                 count = _add_part(out, count, part, size, width)
                 width += 1
-                read, has_more = _after_joint(text, part_end)
+                read, has_more = _next_part(text, part_end)
             is_number = _kinds_in(spelled, code, size) == _DIGIT
             if width - position > 1 and (size - code >= SHORTEST_JOINED_NUMBER or not is_number):
                 count = _add_token(out, count, code, size, position, False)
@@ -75,6 +75,11 @@ def _spell(chunks: Strings, out: Spelled) -> int:
     for index in range(size):
         spelled[index] += _is(spelled, index, _UPPER) * (ord("a") - ord("A"))
     return count
+
+
+@helper
+def _span(strings: Strings, number: int) -> tuple[int, int]:
+    return int(np.int64(strings.starts[number])), int(np.int64(strings.starts[number + 1]) - 1)
 
 
 @helper
@@ -97,26 +102,22 @@ def _is_inside_number(text: Text, at: int) -> bool:
 
 
 @helper
-def _after_joint(text: Text, at: int) -> tuple[int, bool]:
+def _next_part(text: Text, at: int) -> tuple[int, bool]:
     """Where to read on after a part, and whether another part of its code starts there."""
-    if not _is(text, at, _JOINT):
-        return at, False
-    after = at + 1
-    while text[at] == ord("_") and text[after] == ord("_"):
-        after += 1
+    after = _past_joint(text, at)
     if text[at] == ord("'") and text[after] | 0x20 == ord("s"):
-        is_possessive = _end_of_part(text, after) == after + 1 and not _goes_on(text, after + 1)
-        if is_possessive:
-            return after + 1, False
-    return after, _is(text, after, _ALPHANUMERIC)
+        is_last = not _is(text, _past_joint(text, after + 1), _ALPHANUMERIC)
+        if is_last and _end_of_part(text, after) == after + 1:
+            return after + 1, False  # A possessive is no part.
+    return after, after > at and _is(text, after, _ALPHANUMERIC)
 
 
 @helper
-def _goes_on(text: Text, at: int) -> bool:
+def _past_joint(text: Text, at: int) -> int:
     after = at + _is(text, at, _JOINT)
     while text[at] == ord("_") and text[after] == ord("_"):
         after += 1
-    return _is(text, after, _ALPHANUMERIC)
+    return after
 
 
 @helper

@@ -6,6 +6,7 @@ take the write lock only to publish, and nothing waits for the upkeep lock with 
 
 import logging
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
@@ -151,9 +152,15 @@ class EmbeddedIndex:
 
     def _follow(self, writer: IndexWriter, target: int) -> Iterator[None]:
         """Apply changes up to the target, pausing after each batch."""
-        while writer.sequence < target:
-            writer.apply(self._store.changes(writer.sequence))
-            yield
+        upcoming = None
+        with ThreadPoolExecutor(1) as reader:
+            while writer.sequence < target:
+                changes = upcoming.result() if upcoming else self._store.changes(writer.sequence)
+                # The next batch is read while the kernels work on this one.
+                if changes.sequences[-1] < target:
+                    upcoming = reader.submit(self._store.changes, changes.sequences[-1])
+                writer.apply(changes)
+                yield
 
     def _sweep(self) -> None:
         """Remove the files that crashes left. Needs both locks, so that none is being written."""

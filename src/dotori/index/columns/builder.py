@@ -1,6 +1,7 @@
 """Collect a field's values, and encode them as a column."""
 
 import unicodedata
+from collections.abc import Sequence
 from itertools import count
 
 import numpy as np
@@ -19,7 +20,7 @@ def as_stored(value: Scalar) -> Scalar:
     return str(value) if isinstance(value, int) and abs(value) >= LARGEST_EXACT else value
 
 
-def _distinct(values: list[Scalar]) -> tuple[list[Scalar], NDArray[np.intp]]:
+def _distinct(values: Sequence[Scalar]) -> tuple[Sequence[Scalar], NDArray[np.intp]]:
     """Some values, with the place among them of each one given."""
     kinds = set(map(type, values))
     # A dict would take true for 1, and a huge integer for the float that equals it.
@@ -36,7 +37,7 @@ class ColumnBuilder:
         self._values: list[Scalar] = []
         """The distinct ones of each addition, which `_places` point to."""
 
-    def add(self, rows: NDArray[np.int64], values: list[Scalar]) -> None:
+    def add(self, rows: NDArray[np.int64], values: Sequence[Scalar]) -> None:
         """Add values with their rows, which must not descend."""
         distinct, places = _distinct(values)
         self._rows.append(rows)

@@ -23,7 +23,7 @@ def narrowed(numbers: NDArray[np.integer]) -> Narrow:
 
 def steps_of(numbers: NDArray[np.integer]) -> Narrow:
     """For numbers that mostly go up by one or so. `widened(...).cumsum()` gives them back."""
-    return narrowed(np.diff(numbers.astype(np.int64), prepend=0))
+    return narrowed(np.ediff1d(numbers.astype(np.int64), to_begin=numbers[:1]))
 
 
 def widened(narrow: Narrow, count: int) -> NDArray[np.int64]:
