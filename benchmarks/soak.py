@@ -1,10 +1,11 @@
 """A part of `scale`: keep a real server under a steady mixed load, and watch what it holds.
 
-Memory is the processes' own, without mapped files. The cache of analysed words is bounded but
-fills slowly, so it is filled beforehand.
+Memory is the processes' own, without mapped files. The two caches of analysed words, for queries
+and for highlights, are bounded but fill slowly, so they are filled beforehand.
 """
 
 import time
+from collections import Counter
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -18,8 +19,9 @@ from tests.servers import Server
 DOCUMENTS = 20_000
 USERS = 500
 CACHED_WORDS = 60_000
-ROUND_SECONDS = 0.5
+ROUND_SECONDS = 0.2
 ROWS = 10
+PAGE = 250
 
 
 def status_megabytes(process: int | str, name: str) -> float:
@@ -69,16 +71,23 @@ def one_round(client, random: Random, documents: list[corpora.Document]) -> None
         post("/documents", [source | {"id": target["id"]}])
 
 
+def fill_caches(client, documents: list[corpora.Document]) -> None:
+    counts = Counter(word for document in documents for word in document["text"].split())
+    words = [word for word, _ in counts.most_common()]
+    for first in range(0, CACHED_WORDS, PAGE):
+        client.post("/analyze", json={"text": " ".join(words[first:][:PAGE])}).raise_for_status()
+    common = {"query": " ".join(words[:10]), "strategy": "bm25", "limit": PAGE}
+    for offset in range(0, len(documents), PAGE):
+        client.post("/search", json=common | {"offset": offset}).raise_for_status()
+
+
 def soak(root: Path, minutes: float) -> None:
     documents, random = corpora.catalogued(corpora.synthetic(DOCUMENTS)), Random(0)
     with dotori.open(root / "soak") as collection:
         collection.add(documents)
     with Server(root / "soak", "--no-access-log") as server:
         client, rounds = server.client(server.admin_key, "soak"), count(1)
-        words = sorted({word for document in documents for word in document["text"].split()})
-        for first in range(0, CACHED_WORDS, 500):
-            text = " ".join(words[first : first + 500])
-            client.post("/analyze", json={"text": text}).raise_for_status()
+        fill_caches(client, documents)
         one_round(client, random, documents)
         processes, started = family_of(server.process.pid), time.monotonic()
         print("\n| Minute | Rounds | Memory, MB | Open files | Threads |\n|---|---|---|---|---|")
