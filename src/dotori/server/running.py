@@ -13,6 +13,7 @@ import dotori
 from dotori.model.errors import InvalidRequest
 from dotori.model.page import PICTURES_FOLDER
 from dotori.server.access.rates import RateLimiter
+from dotori.server.memory import returning_memory
 from dotori.server.options import ServeOptions
 from dotori.server.services import services
 from dotori.server.state import Deployment
@@ -39,7 +40,7 @@ def serve(folders: Iterable[Path], announce: Callable[[Listening], None], **sett
     options = ServeOptions.of({"folders": folders, **settings})
     named = _named(options.folders)
     admin_digest = _admin_digest_from_environment()
-    with ExitStack() as stack:
+    with returning_memory(), ExitStack() as stack:
         listener = stack.enter_context(_listen(options.host, options.port))
         scratch = Path(stack.enter_context(TemporaryDirectory(prefix="dotori-")))
         metrics = Path(stack.enter_context(TemporaryDirectory(prefix="dotori-", dir=_MEMORY)))
