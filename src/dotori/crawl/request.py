@@ -12,13 +12,15 @@ from dotori.model.options import Options
 
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 
+PatternText = Annotated[str, Field(max_length=2_000)]
+
 
 class CrawlRequest(Options):
     urls: Annotated[tuple[str, ...], Field(min_length=1)]
     """Where to start. The crawl stays within the site and folder of each."""
-    include: tuple[str, ...] = ()
+    include: tuple[PatternText, ...] = ()
     """Follow only the links that match one of these patterns."""
-    exclude: tuple[str, ...] = ()
+    exclude: tuple[PatternText, ...] = ()
     max_depth: Annotated[int, Field(ge=0)] | None = None
     """How many links away from a start URL a page may be."""
     max_pages: Annotated[int, Field(ge=1)] = 100_000

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from dotori.model.errors import InvalidDocument
+from dotori.model.sizes import room_after
 
 Document = dict[str, Any]
 Scalar = str | int | float | bool
@@ -31,6 +32,7 @@ SECTIONS = "_sections"
 """Where the sections of `text` start."""
 UNINDEXED = frozenset({SECTIONS, "_id", "_vector", "_image_vector"})
 
+_TOO_LARGE = f"it is larger than {MAX_DOCUMENT_BYTES >> 20} MB. Split it up."
 _TOO_MANY_DIGITS = 10**MAX_ID_LENGTH
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
@@ -94,15 +96,18 @@ def encode(document: Any, id_field: str | None = None) -> Encoded:
 def serialised(document: Any) -> bytes:
     """A document as JSON, if it is within the limits."""
     try:
+        if room_after(document.values(), MAX_DOCUMENT_BYTES) < 0:
+            raise InvalidDocument(_TOO_LARGE)
         body = orjson.dumps(document, _as_json, orjson.OPT_SERIALIZE_NUMPY)
-    except orjson.JSONEncodeError as error:
-        if "Recursion" in str(error):
+    except (orjson.JSONEncodeError, RecursionError) as error:
+        if "Recursion" in repr(error):
             raise InvalidDocument(TOO_DEEP) from None
         raise InvalidDocument(f"it cannot be written as JSON ({error}).") from None
     # A field takes at least five bytes, so only a large document can break either limit.
     if len(body) > 5 * MAX_FIELDS:
         _check_size(body)
-    if body.count(b"{") + body.count(b"[") > MAX_DEPTH:
+    is_flat = body.rfind(b"{") == 0 and body.find(b"[") < 0
+    if not is_flat and body.count(b"{") + body.count(b"[") > MAX_DEPTH:
         _check_depth(body)
     return body
 
@@ -128,7 +133,7 @@ def _as_json(value: object) -> object:
 
 def _check_size(body: bytes) -> None:
     if len(body) > MAX_DOCUMENT_BYTES:
-        raise InvalidDocument(f"it is larger than {MAX_DOCUMENT_BYTES >> 20} MB. Split it up.")
+        raise InvalidDocument(_TOO_LARGE)
     names = set()
     for name, _ in flatten(orjson.loads(body)):
         names.add(name)

@@ -19,6 +19,7 @@ from dotori.model.errors import (
     did_you_mean,
     way_out,
 )
+from dotori.model.sizes import room_after
 from dotori.model.values import SECONDS_PER_DAY, as_time
 
 EventType = Literal["view", "click", "cart", "purchase", "rate", "dislike", "return"]
@@ -198,10 +199,13 @@ def _context(value: Any) -> str | None:
     example = 'Give one such as {"region": "Seoul"}.'
     if not isinstance(value, Mapping):
         raise InvalidEvent("the context is not a JSON object", example)
+    too_large = f"the context is larger than {MAX_CONTEXT_BYTES:,} bytes"
     try:
+        if room_after(value.values(), MAX_CONTEXT_BYTES) < 0:
+            raise InvalidEvent(too_large)
         text = orjson.dumps(dict(value), option=orjson.OPT_SORT_KEYS | orjson.OPT_SERIALIZE_NUMPY)
-    except orjson.JSONEncodeError:
+    except (orjson.JSONEncodeError, RecursionError):
         raise InvalidEvent("the context is not a JSON object", example) from None
     if len(text) > MAX_CONTEXT_BYTES:
-        raise InvalidEvent(f"the context is larger than {MAX_CONTEXT_BYTES:,} bytes")
+        raise InvalidEvent(too_large)
     return text.decode() if value else None

@@ -17,6 +17,7 @@ from dotori.model.errors import UnreadableFile
 from dotori.tables.grid import Reject, Row, as_cell
 from dotori.tables.layout import TOP_ROWS, Layout
 from dotori.tables.names import hint
+from dotori.tables.sheet_extent import check_extent
 from dotori.tables.table import ReadOptions
 from dotori.tables.text import open_bytes
 
@@ -28,9 +29,11 @@ class Sheet:
 
     def __init__(self, path: Path, options: ReadOptions) -> None:
         try:
-            with open_bytes(path) as file, CalamineWorkbook.from_filelike(file) as book:
-                self._sheet = _choose(path, book, options.sheet)
-                left = [name for name in book.sheet_names if name != self._sheet.name]
+            with open_bytes(path) as file:
+                check_extent(path, file)
+                with CalamineWorkbook.from_filelike(file) as book:
+                    self._sheet = _choose(path, book, options.sheet)
+                    left = [name for name in book.sheet_names if name != self._sheet.name]
         except PasswordError:
             raise UnreadableFile(f"{path} has a password. Save a copy without one.") from None
         except CalamineError as error:

@@ -7,11 +7,13 @@ from pydantic import Field, field_validator
 
 from dotori.model.options import Options
 from dotori.model.settings import FieldName
+from dotori.model.sizes import room_after
 from dotori.store.tasks import KEPT_TASKS, Status
 from dotori.tables import ReadOptions
 from dotori.tasks.kinds import KINDS
 
 MAX_NAME_BYTES = 255
+MAX_OPTIONS_MB = 16
 SECONDS = {"s": 1, "m": 60, "h": 3_600, "d": 86_400}
 
 _INTERVAL = re.compile(
@@ -23,6 +25,13 @@ class TaskRequest(Options):
     kind: Annotated[str, Field(json_schema_extra={"enum": list(KINDS)})]
     options: dict[str, Any] = Field(default_factory=dict)
     """Those of the operation, named as in Python."""
+
+    @field_validator("options")
+    @classmethod
+    def _fit(cls, options: dict[str, Any]) -> dict[str, Any]:
+        if room_after(options.values(), MAX_OPTIONS_MB * 2**20) < 0:
+            raise ValueError(f"send {MAX_OPTIONS_MB} MB at most")
+        return options
 
 
 class ScheduleRequest(TaskRequest):
