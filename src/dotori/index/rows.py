@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dotori.index.columns.column import MISSING, Column
-from dotori.index.matching.handles import ROWS_PER_PLACE, by_segment
+from dotori.index.matching.handles import by_segment
+from dotori.index.postings.parts import ROWS_PER_PLACE
 from dotori.index.segments.live import LiveSegment
 from dotori.index.segments.segment import Segment
 from dotori.model.retrieval import Candidates

@@ -7,19 +7,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dotori.index.bitsets import as_mask
+from dotori.index.identities import Identities
 from dotori.index.links import resolved_links
 from dotori.index.manifest import Manifest
-from dotori.index.matching.formulas import field_tables
-from dotori.index.matching.handles import identify
 from dotori.index.matching.matcher import Matcher
 from dotori.index.matching.matches import IndexMatches
+from dotori.index.matching.nothing import NoMatches
+from dotori.index.matching.scored import ScoredSegments
 from dotori.index.matching.sorting import extreme_values
-from dotori.index.rows import CandidateRows, LiveRows, SegmentRows
+from dotori.index.rows import CandidateRows, LiveRows
 from dotori.index.segments.live import LiveSegment
 from dotori.index.vocabulary.lookup import WordLookup, terms_between
 from dotori.model.conditions import Condition
 from dotori.model.documents import Scalar
-from dotori.model.retrieval import UNSCORED, Allowed, Boosts, Candidates, Retrieval, Scoring
+from dotori.model.retrieval import UNSCORED, Allowed, Candidates, Matches, Retrieval, Scoring
 
 
 class IndexSnapshot:
@@ -31,7 +32,7 @@ class IndexSnapshot:
         self.analysis = manifest.recipe.language, manifest.recipe.user_words
         self.parts = parts
         self._segments = [part.segment for part in parts]
-        self._field_tables = lru_cache(maxsize=8)(partial(field_tables, parts=parts))
+        self._scored = lru_cache(maxsize=8)(partial(ScoredSegments, parts))
 
     @cached_property
     def fields(self) -> frozenset[str]:
@@ -40,10 +41,10 @@ class IndexSnapshot:
     def __len__(self) -> int:
         return sum(part.size for part in self.parts)
 
-    def match(self, retrieval: Retrieval) -> IndexMatches:
-        matchers = list(map(Matcher, self.parts, self._field_tables(retrieval.scoring)))
-        boosts = partial(self._boosts, retrieval.boosts) if retrieval.boosts else None
-        return IndexMatches(matchers, retrieval, boosts)
+    def match(self, retrieval: Retrieval) -> Matches:
+        if not self.parts:
+            return NoMatches(retrieval.scoring)
+        return IndexMatches(self._scored(retrieval.scoring, retrieval.boosts), retrieval)
 
     @cached_property
     def vocabulary(self) -> WordLookup:
@@ -58,15 +59,12 @@ class IndexSnapshot:
     def keys_passing(
         self, filter: Condition | None, scoring: Scoring = UNSCORED
     ) -> NDArray[np.int64]:
-        if filter is None:
+        if filter is None or not self.parts:
             return self._rows.keys
-        matchers = map(Matcher, self.parts, self._field_tables(scoring))
-        return self._rows.keys[
-            self._rows.by_key(
-                (as_mask(m.passes(filter, m.part.rows), m.segment.row_count) for m in matchers),
-                np.bool_,
-            )
-        ]
+        scored = self._scored(scoring, None)
+        passing = scored.by_segment(Matcher(scored).passes(filter, scored.live))
+        masks = (as_mask(rows, segment.row_count) for segment, rows in passing)
+        return self._rows.keys[self._rows.by_key(masks, np.bool_)]
 
     def allowed(self, condition: Condition | None, scoring: Scoring = UNSCORED) -> Allowed:
         return Allowed.of(self.keys_passing(condition, scoring))
@@ -82,7 +80,7 @@ class IndexSnapshot:
         return self._rows.candidates(keys, scores)
 
     def identify(self, candidates: Candidates) -> tuple[list[str], list[int]]:
-        return identify(self._segments, candidates)
+        return self._identities.of(candidates.handles) if self.parts else ([], [])
 
     def values(self, candidates: Candidates, field: str) -> list[Scalar | None]:
         return extreme_values(self._segments, candidates, field, greatest=False)
@@ -91,10 +89,6 @@ class IndexSnapshot:
     def _rows(self) -> LiveRows:
         return LiveRows(self.parts)
 
-    def _boosts(self, boosts: Boosts, place: int) -> tuple[NDArray[np.float64], float]:
-        segment = self._segments[place]
-        known = segment.boosts
-        if known is None or known[0] is not boosts:
-            values = boosts(SegmentRows(segment))
-            known = segment.boosts = boosts, values, float(values.max())
-        return known[1:]
+    @cached_property
+    def _identities(self) -> Identities:
+        return Identities(self._segments)

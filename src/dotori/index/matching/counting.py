@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from dotori.index.bitsets import Bits, as_mask, as_rows, size_of
+from dotori.index.bitsets import Bits, as_mask, as_rows
 from dotori.index.columns.column import MISSING, Column
 from dotori.index.segments.segment import Segment
 from dotori.model.documents import Scalar
@@ -17,9 +17,7 @@ Bucketing = Callable[[Column, NDArray[np.int64]], NDArray[np.int64]]
 """Gives the bucket of each of some codes, or MISSING."""
 
 
-def total(matched: Matched, group_by: str | None) -> int:
-    if group_by is None:
-        return sum(size_of(rows) for _, rows in matched)
+def groups(matched: Matched, group_by: str) -> int:
     return _number_units(matched, group_by)[1]
 
 

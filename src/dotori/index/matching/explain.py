@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dotori.index.bitsets import from_rows
 from dotori.index.matching.formulas import saturation
-from dotori.index.matching.matcher import Matcher
 from dotori.index.postings.layout import Record, Records
 from dotori.index.postings.lengths import lengths_at
+from dotori.index.postings.reader import occurrences_in
+from dotori.index.segments.segment import Segment
 from dotori.model.conditions import Terms
 from dotori.model.explanation import Explanation
 from dotori.model.retrieval import Scoring
@@ -21,7 +23,8 @@ class WeightedClause(NamedTuple):
 
 
 def explain_row(
-    matcher: Matcher,
+    segment: Segment,
+    norms: Records,
     cursors: Records,
     clauses: Sequence[WeightedClause],
     scoring: Scoring,
@@ -29,12 +32,12 @@ def explain_row(
 ) -> Explanation:
     numbered = cursors.copy()
     numbered["clause"] = np.arange(len(cursors))
-    run = matcher.occurrences(numbered, np.array([row]), pooled=False)
+    run = occurrences_in(segment.postings, numbered, from_rows(np.array([row]), segment.row_count))
     frequencies = np.bincount(run.terms, minlength=len(cursors))
     parts = []
     for number, clause in enumerate(clauses):
         found = np.flatnonzero((cursors["clause"] == number) & (frequencies > 0))
-        held = [_evidence(matcher, cursors[i], int(frequencies[i]), row) for i in found]
+        held = [_evidence(segment, norms, cursors[i], int(frequencies[i]), row) for i in found]
         parts.append((clause, held))
     return explained(parts, scoring)
 
@@ -72,11 +75,11 @@ def occurrence(
     return Explanation(f"in {field}", share * weight * tf / (base + slope * length), (), details)
 
 
-def _evidence(matcher: Matcher, cursor: Record, tf: int, row: int) -> Explanation:
+def _evidence(segment: Segment, norms: Records, cursor: Record, tf: int, row: int) -> Explanation:
     field, share = int(cursor["field"]), float(cursor["share"])
-    *norm, column = matcher.table.norms[field].tolist()
-    length = int(lengths_at(matcher.segment.lengths, column, np.array([row])).sum())
-    return occurrence(matcher.segment.fields[field].name, tf, length, share, norm)
+    *norm, column = norms[field].tolist()
+    length = int(lengths_at(segment.lengths, column, np.array([row])).sum())
+    return occurrence(segment.fields[field].name, tf, length, share, norm)
 
 
 def _name(terms: Terms) -> str:

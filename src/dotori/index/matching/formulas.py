@@ -7,7 +7,6 @@ Textbook BM25 gives each field weight 1 and the length of the whole document. TF
 divides by length nor saturates.
 """
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,17 +15,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dotori.index.postings.layout import Records
-from dotori.index.postings.scoring import NORM
+from dotori.index.postings.scoring import NORM, rarity
 from dotori.index.segments.live import LiveSegment
 from dotori.model.retrieval import Scoring
 
 
 def idf(scoring: Scoring, matching: int, total: int) -> float:
     """The weight of a term that `matching` of `total` documents hold."""
-    if scoring.formula == "tfidf":
-        return math.log(total / matching) if matching else 0.0
-    # The added 1 keeps the weight positive for terms in more than half of the documents.
-    return math.log(1 + (total - matching + 0.5) / (matching + 0.5))
+    return rarity(scoring.formula == "tfidf", matching, total)
 
 
 def saturation(scoring: Scoring) -> tuple[float, float]:
@@ -43,12 +39,18 @@ class FieldTable(NamedTuple):
     norms: Records
 
 
-def field_tables(scoring: Scoring, parts: Sequence[LiveSegment]) -> list[FieldTable]:
+def field_totals(parts: Sequence[LiveSegment]) -> tuple[Counter[str], Counter[str]]:
+    """For each field, the documents that have it, and its words in all of them."""
     documents, words = Counter[str](), Counter[str]()
     for part in parts:
         for facts in part.fields[:-1]:
             documents[facts.name] += facts.documents
             words[facts.name] += facts.words
+    return documents, words
+
+
+def field_tables(scoring: Scoring, parts: Sequence[LiveSegment]) -> list[FieldTable]:
+    documents, words = field_totals(parts)
     all_documents = sum(part.size for part in parts)
     all_words = sum(part.fields[-1].words for part in parts)
 

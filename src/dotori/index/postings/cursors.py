@@ -1,6 +1,5 @@
 """A cursor walks the rows of one list. It only moves forward, and decodes little that it passes."""
 
-import threading
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,6 @@ from numpy.typing import NDArray
 from dotori.index.bitsets import Bits, holds, next_row
 from dotori.index.postings.layout import (
     BLOCK_POSTINGS,
-    MAX_ROW,
     READ_BITS,
     Postings,
     Record,
@@ -22,6 +20,7 @@ CURSOR = np.dtype(
     [
         (name, "i8")
         for name in (
+            "place",  # of its segment, in the snapshot
             "clause",
             "field",
             "is_rival",  # only the best of a clause's rivals counts
@@ -52,14 +51,6 @@ class Hits(NamedTuple):
 
     rows: NDArray[np.uint32]
     indexes: NDArray[np.uint32]
-
-
-class _Memory(threading.local):
-    def __init__(self) -> None:
-        self.hits = Hits._make(np.empty((2, MAX_ROW + 1), np.uint32))
-
-
-memory = _Memory()
 
 
 @helper

@@ -1,7 +1,6 @@
-"""Find a query's terms in a segment's sorted dictionary, and open a cursor on each list."""
+"""Find a query's terms in each segment's sorted dictionary, and open a cursor on each list."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,55 +8,48 @@ from numpy.typing import NDArray
 from dotori.analysis.strings import SEPARATOR, joined
 from dotori.index.postings.cursors import CURSOR
 from dotori.index.postings.layout import Postings, Record, Records, bytes_for, row_coding
-from dotori.index.postings.prefixed import Prefixed, find_prefixed
+from dotori.index.postings.parts import Part, Parts
+from dotori.index.postings.prefixed import find_prefixed
+from dotori.index.postings.reader import count_live
+from dotori.index.postings.scratch import Scratch, memory
 from dotori.model.conditions import Terms
 from dotori.native import helper, kernel
+from dotori.native.pinned import Pinned
 
-UNCOUNTED = -1
+NO_COUNTS = np.empty(0, np.int64)
 
-
-class Lookup(NamedTuple):
-    """The terms of some clauses, encoded once for all segments."""
-
-    text: NDArray[np.uint8]
-    sizes: NDArray[np.int64]
-    """How many terms each clause has."""
-    shares: NDArray[np.float64]
-    """For each term, or empty if they are all 1."""
-    rivals: NDArray[np.bool_]
-
-
-_NO_SHARES = np.empty(0), np.empty(0, np.bool_)
-
-
-def lookup_for(clauses: Sequence[Terms]) -> Lookup:
-    terms = [term for clause in clauses for term in clause.terms]
-    sizes = np.array([len(clause.terms) for clause in clauses], np.int64)
-    if not any([clause.shares for clause in clauses]):  # noqa: C419 (a list is faster)
-        return Lookup(joined(terms), sizes, *_NO_SHARES)
-    shares = [share for c in clauses for share in c.shares or [1.0] * len(c.terms)]
-    rivals = np.repeat([clause.rivals for clause in clauses], sizes)
-    return Lookup(joined(terms), sizes, np.array(shares), rivals)
+_SEARCHED_FIELDS, _UNKNOWN_FIELD = -1, -2
+_SOUGHT = np.dtype(
+    [("clause", "i8"), ("field", "i8"), ("share", "f8"), ("is_rival", "?"), ("ends_count", "?")],
+    align=True,
+)
+"""A term of a clause. With `ends_count`, the clause's idf goes by the terms up to this one."""
+_ONE_TERM_EACH = np.array([(n, _SEARCHED_FIELDS, 1, False, True) for n in range(64)], _SOUGHT)
+_USUAL_FIELDS, _MOST_CURSORS_AT_FIRST = 4, 1_024
 
 
 def open_cursors(
-    dictionary: Prefixed,
-    postings: Postings,
-    lookup: Lookup,
-    searched: NDArray[np.bool_],
-    documents: NDArray[np.int64],
+    parts: Parts,
+    field_numbers: Mapping[str, int],
+    clauses: Collection[Terms],
+    matching: NDArray[np.int64],
 ) -> Records:
-    """Cursors on the lists of the searched fields, clause after clause.
-
-    `documents` gets each clause's number of rows, or UNCOUNTED if the dictionary does not know it.
-    """
-    size = 4 * len(lookup.sizes)
+    """Cursors on the clauses' lists. `matching`, unless empty, gains each clause's live rows."""
+    terms = [
+        t[0] for t, field, shares, _ in clauses if len(t) == 1 and field is None and not shares
+    ]
+    if len(terms) == len(clauses) <= len(_ONE_TERM_EACH):
+        sought = _ONE_TERM_EACH[: len(terms)]
+    else:
+        terms = [term for clause in clauses for term in clause.terms]
+        sought = _described(clauses, field_numbers)
+    text = joined(terms)
+    size = min(len(terms) * len(parts.memory) * _USUAL_FIELDS, _MOST_CURSORS_AT_FIRST)
     while True:
         cursors = np.empty(size, CURSOR)
-        needed = _open(dictionary, postings, lookup, searched, cursors, documents)
-        if needed <= size:
-            return cursors[:needed]
-        size = needed
+        if (size := _open(parts, memory.scratch, text, sought, cursors, matching)) <= len(cursors):
+            return cursors[:size]
+        matching[:] = 0
 
 
 def cursors_on_field(postings: Postings, field: int) -> Records:
@@ -67,41 +59,67 @@ def cursors_on_field(postings: Postings, field: int) -> Records:
     return cursors
 
 
+def _described(clauses: Collection[Terms], field_numbers: Mapping[str, int]) -> Records:
+    sought = []
+    for clause, (terms, name, shares, rivals) in enumerate(clauses):
+        field = _SEARCHED_FIELDS if name is None else field_numbers.get(name, _UNKNOWN_FIELD)
+        last_counted = 0 if shares else len(terms) - 1
+        for place, share in enumerate(shares or [1.0] * len(terms)):
+            sought.append((clause, field, share, rivals, place == last_counted))
+    return np.array(sought, _SOUGHT)
+
+
 @kernel
 def _open(
-    dictionary: Prefixed,
-    postings: Postings,
-    lookup: Lookup,
-    searched: NDArray[np.bool_],
+    parts: Parts,
+    scratch: Pinned[Scratch],
+    text: NDArray[np.uint8],
+    terms: Records,
     cursors: Records,
-    documents: NDArray[np.int64],
+    matching: NDArray[np.int64],
 ) -> int:
     """Counts on past the end of `cursors`, so that the caller learns how much room it needs."""
-    count = start = 0
-    place = -1
-    for clause, size in enumerate(lookup.sizes):
-        documents[clause] = 0
-        for _ in range(size):
-            term = find_prefixed(dictionary, lookup.text, start)
-            while lookup.text[start] != SEPARATOR:
+    count = 0
+    sought: Record
+    for place, part in enumerate(parts):
+        start, first, clause = 0, count, -1
+        for sought in terms:
+            is_first = sought.clause != clause
+            first, clause = count if is_first else first, sought.clause
+            term = find_prefixed(part.dictionary, text, start)
+            while text[start] != SEPARATOR:
                 start += 1
-            start, place = start + 1, place + 1
-            if term < 0:
-                continue
-            entry: Record = postings.terms[term]
-            documents[clause] = entry.documents if documents[clause] == 0 else UNCOUNTED
-            offset = int(entry.offset)
-            while offset < postings.terms[term + 1]["offset"]:
-                field, end = _field_and_end(postings.data, offset)
-                if not searched[field]:
-                    documents[clause] = UNCOUNTED
-                elif count < len(cursors):
-                    cursor: Record = cursors[count]
-                    _point(postings, cursor, clause, offset)
-                    cursor.share = lookup.shares[place] if len(lookup.shares) else 1.0
-                    cursor.is_rival = len(lookup.rivals) > 0 and lookup.rivals[place]
-                offset, count = end, count + searched[field]
+            start += 1
+            count, has_all = _open_term(part, place, term, sought, cursors, count)
+            if sought.ends_count and len(matching) and first < count <= len(cursors):
+                alone = term if is_first and sought.field == _SEARCHED_FIELDS else -1
+                if alone >= 0 and has_all and part.size == part.postings.row_count:
+                    matching[clause] += part.postings.terms[term]["documents"]
+                else:
+                    matching[clause] += count_live(part, cursors[first:count], alone, scratch[0])
     return count
+
+
+@helper
+def _open_term(
+    part: Part, place: int, term: int, sought: Record, cursors: Records, count: int
+) -> tuple[int, bool]:
+    """How many cursors there are then, and whether every list of the term has one."""
+    if term < 0:
+        return count, False
+    postings, has_all = part.postings, True
+    offset = np.int64(postings.terms[term]["offset"])
+    while offset < postings.terms[term + 1]["offset"]:
+        field, end = _field_and_end(postings.data, offset)
+        is_wanted = part.field_numbers[field] == sought.field or (
+            sought.field == _SEARCHED_FIELDS and part.searched[field]
+        )
+        if is_wanted and count < len(cursors):
+            cursor: Record = cursors[count]
+            _point(postings, cursor, sought.clause, offset)
+            cursor.place, cursor.share, cursor.is_rival = place, sought.share, sought.is_rival
+        offset, count, has_all = end, count + is_wanted, has_all and is_wanted
+    return count, has_all
 
 
 @kernel

@@ -1,34 +1,31 @@
 """The best k hits so far, shared by all the segments of a search. The worst is at the root."""
 
-from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
-
 from dotori.model.retrieval import Candidates
 from dotori.native import helper
+
+Heap = Candidates
 
 _VACANT = -1.0
 
 
-class Heap(NamedTuple):
-    scores: NDArray[np.float64]
-    keys: NDArray[np.int64]
-    handles: NDArray[np.int64]
-
-
-def empty_heap(size: int) -> Heap:
+@helper
+def clear(heap: Heap) -> None:
     """It starts full of places that any real score beats, so it never has to grow."""
-    scores = np.empty(size)
-    scores.fill(_VACANT)
-    return Heap(scores, np.zeros(size, np.int64), np.zeros(size, np.int64))
+    for place in range(len(heap.scores)):
+        _put(heap, place, _VACANT, 0, 0)
 
 
-def drain(heap: Heap) -> Candidates:
-    order = np.lexsort((heap.keys, -heap.scores))
-    if heap.scores[0] == _VACANT:
-        order = order[: np.count_nonzero(heap.scores != _VACANT)]
-    return Candidates(heap.keys[order], heap.scores[order], heap.handles[order])
+@helper
+def drain(heap: Heap) -> int:
+    """Put the hits in order, best first, and count them."""
+    vacant = 0
+    for size in range(len(heap.scores) - 1, -1, -1):
+        score, key, handle = heap.scores[size], heap.keys[size], heap.handles[size]
+        vacant += heap.scores[0] == _VACANT
+        _put(heap, size, heap.scores[0], heap.keys[0], heap.handles[0])
+        if size:
+            _sink(heap, size, score, key, handle)
+    return len(heap.scores) - vacant
 
 
 @helper
@@ -38,12 +35,17 @@ def threshold_of(heap: Heap) -> float:
 
 @helper
 def offer(heap: Heap, score: float, key: int, handle: int) -> None:
-    if not _beats(score, key, heap.scores[0], heap.keys[0]):
-        return
+    if _beats(score, key, heap.scores[0], heap.keys[0]):
+        _sink(heap, len(heap.scores), score, key, handle)
+
+
+@helper
+def _sink(heap: Heap, size: int, score: float, key: int, handle: int) -> None:
+    """Replace the root of the first `size` places."""
     place = 0
-    while 2 * place + 1 < len(heap.scores):
+    while 2 * place + 1 < size:
         child = 2 * place + 1
-        other = min(child + 1, len(heap.scores) - 1)
+        other = min(child + 1, size - 1)
         if _beats(heap.scores[child], heap.keys[child], heap.scores[other], heap.keys[other]):
             child = other
         if not _beats(score, key, heap.scores[child], heap.keys[child]):

@@ -1,8 +1,12 @@
 """A posting's frequency and positions."""
 
+import numpy as np
+from numpy.typing import NDArray
+
 from dotori.index.postings.cursors import block_of, has_blocks
 from dotori.index.postings.layout import (
     BLOCK_POSTINGS,
+    READ_BITS,
     WIDTH_BITS,
     Postings,
     Record,
@@ -10,7 +14,12 @@ from dotori.index.postings.layout import (
     read_bits,
 )
 from dotori.native import helper
-from dotori.native.bits import prefetch
+from dotori.native.bits import count_ones, prefetch
+
+# For each width: the bits that whole numbers fill in one read, and the first bit of each number.
+_WIDTHS = [max(width, 1) for width in range(1 << WIDTH_BITS)]
+_WHOLE_BITS = np.array([READ_BITS - READ_BITS % width for width in _WIDTHS])
+_FIRST_BITS = np.array([sum(1 << bit for bit in range(0, READ_BITS, width)) for width in _WIDTHS])
 
 
 @helper
@@ -31,12 +40,23 @@ def positions(postings: Postings, cursor: Record, index: int) -> tuple[int, int]
     first = index - index % BLOCK_POSTINGS
     if not first <= cursor.passed <= index:
         cursor.passed, cursor.repeats = first, 0
-    repeats = cursor.repeats
-    for earlier in range(cursor.passed - first, index - first):
-        repeats += read_bits(postings.data, 8 * offset + earlier * width, width)
+    bit = 8 * offset + (cursor.passed - first) * width
+    repeats = cursor.repeats + _sum_packed(postings.data, bit, width, index - cursor.passed)
     cursor.passed, cursor.repeats = index, repeats
     offset += bytes_for(min(cursor.count - first, BLOCK_POSTINGS) * width)
     return 8 * offset + (index - first + repeats) * position_width, position_width
+
+
+@helper
+def _sum_packed(data: NDArray[np.uint8], bit: int, width: int, count: int) -> int:
+    """A word at a time: each number's first bits are counted together, then the second, and on."""
+    total, end, step = 0, bit + count * width, _WHOLE_BITS[width]
+    while bit < end:
+        word = read_bits(data, bit, min(step, end - bit))
+        for plane in range(width):
+            total += count_ones(word >> plane & _FIRST_BITS[width]) << plane
+        bit += step
+    return total
 
 
 @helper

@@ -15,7 +15,7 @@ from dotori.native import helper, kernel
 
 GROUP = 16
 _MOST_SHARED = 254
-_BATCH_BYTES = 2**20
+BATCH_BYTES = 2**20
 
 
 class Prefixed(NamedTuple):
@@ -41,7 +41,7 @@ def unpack_prefixed(strings: Prefixed) -> Strings:
 
 def prefixed_at(strings: Prefixed, indexes: NDArray[np.int64]) -> list[str]:
     found: list[str] = []
-    step = _BATCH_BYTES // strings.longest + 1
+    step = BATCH_BYTES // strings.longest + 1
     for first in range(0, len(indexes), step):
         batch = indexes[first : first + step]
         out = np.empty(len(batch) * strings.longest, np.uint8)
@@ -129,16 +129,21 @@ def _unpack_all(strings: Prefixed, out: Text) -> int:
 
 @kernel
 def _unpack(strings: Prefixed, indexes: NDArray[np.int64], out: Text) -> int:
-    """Each string is written over the earlier ones of its group, and ends with the separator."""
-    start = 0
+    size = 0
     for index in indexes:
-        at, end = np.int64(strings.groups[index // GROUP]), start
-        for _ in range(index % GROUP + 1):
-            end, byte = start + strings.text[at], 0
-            while byte != SEPARATOR:
-                at += 1
-                out[end] = byte = strings.text[at]
-                end += 1
+        size = unpack_one(strings, index, out, size)
+    return size
+
+
+@helper
+def unpack_one(strings: Prefixed, index: int, out: Text, start: int) -> int:
+    """Write it over the earlier ones of its group, and return where its separator ends."""
+    at, end = np.int64(strings.groups[index // GROUP]), start
+    for _ in range(index % GROUP + 1):
+        end, byte = start + strings.text[at], 0
+        while byte != SEPARATOR:
             at += 1
-        start = end
-    return start
+            out[end] = byte = strings.text[at]
+            end += 1
+        at += 1
+    return end

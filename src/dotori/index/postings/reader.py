@@ -1,13 +1,9 @@
 """Read the rows and the positions of lists, within a set of rows."""
 
-from typing import cast
-
 import numpy as np
-from numpy.typing import NDArray
 
 from dotori.index.bitsets import Bits, include, size_of
-from dotori.index.postings.cursors import Hits, find, memory, rewind
-from dotori.index.postings.dictionary import UNCOUNTED
+from dotori.index.postings.cursors import Hits, find, rewind
 from dotori.index.postings.layout import (
     FIELD_SHIFT,
     POSITION_BITS,
@@ -16,26 +12,20 @@ from dotori.index.postings.layout import (
     Records,
     read_bits,
 )
+from dotori.index.postings.parts import Part, Parts, bytes_of, span_of
 from dotori.index.postings.payload import frequency, positions
+from dotori.index.postings.scratch import Scratch, memory
 from dotori.index.postings.writer import Run
-from dotori.native import kernel
+from dotori.native import helper, kernel
 from dotori.native.bits import load_word, store_word
+from dotori.native.pinned import Pinned
 
 
-def rows_holding(postings: Postings, cursors: Records, within: Bits) -> Bits:
-    """The rows of a set that any of the lists holds."""
+def rows_holding(parts: Parts, cursors: Records, within: Bits) -> Bits:
+    """The rows of a snapshot's set that any of the lists holds."""
     found = np.zeros(len(within), np.uint8)
-    _mark_rows(postings, cursors, within, size_of(within) / postings.row_count, memory.hits, found)
+    _mark_in_each(parts, memory.scratch, cursors, within, found)
     return found
-
-
-def count_holding(
-    postings: Postings, cursors: Records, within: Bits, counts: list[int]
-) -> list[int]:
-    """`counts`, with each UNCOUNTED replaced by the rows of a set that hold that clause."""
-    filled = np.array(counts, np.int64)
-    _count_rows(postings, cursors, within, memory.hits, np.empty(len(within), np.uint8), filled)
-    return cast(list[int], filled.tolist())
 
 
 def occurrences_in(postings: Postings, cursors: Records, within: Bits, expected: int = 0) -> Run:
@@ -44,23 +34,51 @@ def occurrences_in(postings: Postings, cursors: Records, within: Bits, expected:
     size, share = expected or 8 * rows + 256, rows / postings.row_count
     while True:
         out = Run(np.empty(size, np.uint32), np.empty(size, np.int64))
-        found = _read_occurrences(postings, cursors, within, share, memory.hits, out)
+        found = _read_occurrences(postings, cursors, within, share, memory.scratch, out)
         if found <= size:
             return Run(out.terms[:found], out.occurrences[:found])
         size = found
 
 
+@helper
+def count_live(part: Part, cursors: Records, term: int, scratch: Scratch) -> int:
+    """Exact counts make a score depend on the documents alone, and not on their history.
+
+    If the lists are all the searched ones of one term, `term` is its number, and otherwise -1.
+    """
+    if len(cursors) == 1 and part.size == part.postings.row_count:
+        return int(cursors[0]["count"])
+    if term >= 0 and part.counted[term]:
+        return int(part.counted[term] - 1)
+    found = scratch.window.sieved[: len(part.live)]
+    for byte in range(0, len(found), 8):
+        store_word(found, byte, 0)
+    _mark_rows(part.postings, cursors, part.live, scratch.hits, found)
+    count = size_of(found)
+    if term >= 0:
+        part.counted[term] = count + 1
+    return count
+
+
 @kernel
-def _mark_rows(
-    postings: Postings, cursors: Records, within: Bits, share: float, hits: Hits, found: Bits
+def _mark_in_each(
+    parts: Parts, scratch: Pinned[Scratch], cursors: Records, within: Bits, found: Bits
 ) -> None:
+    for place, part in enumerate(parts):
+        own, rows = cursors[span_of(cursors, place)], bytes_of(part)
+        if len(own):
+            _mark_rows(part.postings, own, within[rows], scratch[0].hits, found[rows])
+
+
+@helper
+def _mark_rows(postings: Postings, cursors: Records, within: Bits, hits: Hits, found: Bits) -> None:
+    share = size_of(within) / postings.row_count
     cursor: Record
     for cursor in cursors:
         if cursor.stride:
             rewind(cursor)
-            for row in hits.rows[
-                : find(postings, cursor, within, share, 0, postings.row_count, hits)
-            ]:
+            count = find(postings, cursor, within, share, 0, postings.row_count, hits)
+            for row in hits.rows[:count]:
                 include(found, row)
         else:
             for byte in range(0, len(found), 8):
@@ -69,32 +87,16 @@ def _mark_rows(
 
 
 @kernel
-def _count_rows(
+def _read_occurrences(
     postings: Postings,
     cursors: Records,
     within: Bits,
-    hits: Hits,
-    found: Bits,
-    counts: NDArray[np.int64],
-) -> None:
-    end, share = 0, size_of(within) / postings.row_count
-    for clause, count in enumerate(counts):
-        first = end
-        while end < len(cursors) and cursors[end]["clause"] == clause:
-            end += 1
-        if count == UNCOUNTED:
-            for byte in range(0, len(found), 8):
-                store_word(found, byte, 0)
-            _mark_rows(postings, cursors[first:end], within, share, hits, found)
-            counts[clause] = size_of(found)
-
-
-@kernel
-def _read_occurrences(
-    postings: Postings, cursors: Records, within: Bits, share: float, hits: Hits, out: Run
+    share: float,
+    scratch: Pinned[Scratch],
+    out: Run,
 ) -> int:
     """Counts on past the end of `out`, so that the caller learns how much room it needs."""
-    found = 0
+    found, hits = 0, scratch[0].hits
     cursor: Record
     for cursor in cursors:
         rewind(cursor)

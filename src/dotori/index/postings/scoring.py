@@ -1,8 +1,10 @@
 """One clause's score for a row, and the most that it can be in a block or a segment."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dotori.index.postings.cursors import has_blocks, rewind
 from dotori.index.postings.layout import (
@@ -33,6 +35,15 @@ NORM = np.dtype([("weight", "f8"), ("base", "f8"), ("slope", "f8"), ("column", "
 """A field adds weight * tf / (base + slope * length) to a clause's evidence."""
 
 
+class Formula(NamedTuple):
+    offset: float
+    growth: float
+    """With `offset`, what a `Scorer` has."""
+    is_tfidf: bool
+    total: int
+    """Of documents."""
+
+
 class Scorer(NamedTuple):
     """A clause scores weight * evidence / (offset + growth * evidence)."""
 
@@ -40,6 +51,40 @@ class Scorer(NamedTuple):
     norms: Records
     offset: float
     growth: float
+
+
+def rarity(is_tfidf: bool, matching: int, total: int) -> float:
+    """The weight of a term that `matching` of `total` documents hold."""
+    if is_tfidf:
+        return math.log(total / matching) if matching else 0.0
+    # The added 1 keeps the weight positive for terms in more than half of the documents.
+    return math.log(1 + (total - matching + 0.5) / (matching + 0.5))
+
+
+_rarity = helper(rarity)
+
+
+@helper
+def order_clauses(
+    formula: Formula,
+    weights: NDArray[np.float64],
+    matching: NDArray[np.int64],
+    required: NDArray[np.bool_],
+    clauses: Records,
+) -> None:
+    """Fill `clauses`: the required ones first, and the weightiest first."""
+    for number in range(len(clauses)):
+        is_required = len(required) > 0 and required[number]
+        weight = weights[number] * _rarity(formula.is_tfidf, matching[number], formula.total)
+        place = number
+        while place:
+            before: Record = clauses[place - 1]
+            if (before.is_required, before.weight) > (is_required, weight):
+                break
+            clauses[place] = before
+            place -= 1
+        clause: Record = clauses[place]
+        clause.is_required, clause.weight, clause.number = is_required, weight, number
 
 
 @helper

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dotori.index.bitsets import Bits, next_row
-from dotori.index.postings.cursors import Hits, block_of, find, has_blocks, rewind, seek
-from dotori.index.postings.heap import Heap, offer, threshold_of
+from dotori.index.bitsets import Bits, next_row, size_of
+from dotori.index.postings.cursors import CURSOR, Hits, block_of, find, has_blocks, rewind, seek
+from dotori.index.postings.heap import Heap, clear, drain, offer, threshold_of
 from dotori.index.postings.layout import (
     BLOCK_POSTINGS,
     Lengths,
@@ -20,21 +20,28 @@ from dotori.index.postings.layout import (
     Records,
     length_of,
 )
+from dotori.index.postings.parts import ROWS_PER_PLACE, Part, Parts, bytes_of, span_of
 from dotori.index.postings.payload import frequency, prefetch_frequency
-from dotori.index.postings.phrases import Slots, is_in_place
+from dotori.index.postings.phrases import NO_SLOTS, Slots, is_in_place
 from dotori.index.postings.scoring import (
+    CLAUSE,
+    Formula,
     Scorer,
     evidence_of,
     most_in_block,
+    order_clauses,
     pooled,
     prepare_clauses,
     reach_from,
     score_of,
 )
+from dotori.index.postings.scratch import Scratch, memory
 from dotori.index.postings.sieve import sieve, sieve_cost
 from dotori.index.postings.window import WINDOW, Window, enlist, keep_hopeful, slot_of, take_score
+from dotori.model.retrieval import Candidates
 from dotori.native import helper, kernel
 from dotori.native.bits import prefetch
+from dotori.native.pinned import Pinned
 
 # Early windows are small, because nothing can be pruned until the heap is full.
 _FIRST_WINDOW = 512
@@ -43,16 +50,23 @@ _SLACK = 1 - 1e-9
 
 
 class Limits(NamedTuple):
-    """What a segment's rows are held to."""
+    """What rows are held to."""
 
     rows: Bits
-    share: float
-    """Of the segment's rows, in `rows`."""
+    """Empty stands for the live ones."""
     are_given: bool
     """Whether those rows match even if they hold no clause."""
-    boosts: NDArray[np.float64]
-    """Empty if there are none."""
-    max_boost: float
+    required: NDArray[np.bool_]
+    """For each clause, or empty if none is."""
+    slots: Slots
+    """Of a phrase of required clauses."""
+    slot_cursors: Records
+    """A copy of the cursors, for the phrase."""
+
+
+ANY_CLAUSE = Limits(
+    np.empty(0, np.uint8), False, np.empty(0, np.bool_), NO_SLOTS, np.empty(0, CURSOR)
+)
 
 
 class _Search(NamedTuple):
@@ -64,38 +78,82 @@ class _Search(NamedTuple):
     hits: Hits
 
 
-@kernel
-def collect_top(
-    postings: Postings,
-    lengths: Lengths,
-    keys: NDArray[np.int64],
-    first_handle: int,
+def best_rows(
+    parts: Parts,
+    formula: Formula,
     cursors: Records,
-    scorer: Scorer,
+    weights: NDArray[np.float64],
+    matching: NDArray[np.int64],
     limits: Limits,
-    phrase: Slots,
-    heap: Heap,
-    window: Window,
-    hits: Hits,
-) -> None:
-    """Offer the heap every row of one segment that could be among the best.
+    count: int,
+) -> Candidates:
+    """`weights` and `matching` have each clause's weight in the query, and its live rows."""
+    keys, scores, handles = np.empty(count, np.int64), np.empty(count), np.empty(count, np.int64)
+    query = cursors, weights, matching, np.empty(len(weights), CLAUSE)
+    found = _collect(parts, memory.scratch, *formula, *query, *limits, keys, scores, handles)
+    if found < count:
+        return Candidates(keys[:found], scores[:found], handles[:found])
+    return Candidates(keys, scores, handles)
 
-    Required clauses come first. If there is a phrase, only the rows that hold it are offered.
-    """
-    search = _Search(postings, lengths, cursors, scorer, window, hits)
-    prepare_clauses(postings, cursors, scorer)
-    for cursor in phrase.cursors:
+
+@kernel
+def _collect(
+    parts: Parts,
+    scratch: Pinned[Scratch],
+    offset: float,
+    growth: float,
+    is_tfidf: bool,
+    total: int,
+    cursors: Records,
+    weights: NDArray[np.float64],
+    matching: NDArray[np.int64],
+    clauses: Records,
+    rows: Bits,
+    are_given: bool,
+    required: NDArray[np.bool_],
+    slots: Slots,
+    slot_cursors: Records,
+    keys: NDArray[np.int64],
+    scores: NDArray[np.float64],
+    handles: NDArray[np.int64],
+) -> int:
+    """The tuples come taken apart, which makes the call several times as quick."""
+    heap, (window, hits) = Heap(keys, scores, handles), scratch[0]
+    clear(heap)
+    order_clauses(Formula(offset, growth, is_tfidf, total), weights, matching, required, clauses)
+    for cursor in slot_cursors:
         rewind(cursor)
+    for place, part in enumerate(parts):
+        own, scorer = cursors[span_of(cursors, place)], Scorer(clauses, part.norms, offset, growth)
+        if are_given or len(own):
+            search = _Search(part.postings, part.lengths, own, scorer, window, hits)
+            allowed = rows[bytes_of(part)] if len(rows) else part.live
+            limits = Limits(
+                allowed, are_given, required, slots, slot_cursors[span_of(slot_cursors, place)]
+            )
+            size = size_of(allowed) if len(rows) else part.size
+            _collect_in(part, place, search, limits, size / len(part.keys), heap)
+    return drain(heap)
+
+
+@helper
+def _collect_in(
+    part: Part, place: int, search: _Search, limits: Limits, allowed_share: float, heap: Heap
+) -> None:
+    """Offer the heap every row of one segment that could be among the best."""
+    postings, _, cursors, scorer, window, hits = search
+    keys, boosts = part.keys, part.boosts
+    prepare_clauses(postings, cursors, scorer)
     end, size, cost = 0, _FIRST_WINDOW, sieve_cost(postings, cursors)
     while True:
-        floor = threshold_of(heap) * _SLACK / limits.max_boost
+        floor = threshold_of(heap) * _SLACK / part.max_boost
         essential = 0 if limits.are_given else _count_essential(scorer, floor)
         start = _next_start(search, limits, essential, end)
         if start >= len(keys):
             return
         start &= ~63
         end, size = min(start + size, len(keys)), min(2 * size, WINDOW)
-        rows, share = limits.rows, limits.share
+        rows, share = limits.rows, allowed_share
         if floor > 0 and share * _count_postings(search, essential) > cost:
             sieved = sieve(postings, cursors, rows, floor, start, end, window, hits)
             rows, share = window.sieved, sieved / (end - start)
@@ -104,10 +162,12 @@ def collect_top(
         row = start - 1
         for _ in range(count):
             row = next_row(window.candidates, row + 1, end)
-            score = take_score(window, row) * (limits.boosts[row] if len(limits.boosts) else 1.0)
+            score = take_score(window, row) * (boosts[row] if len(boosts) else 1.0)
             is_wanted = score >= threshold_of(heap) * _SLACK
-            if is_wanted and (len(phrase.offsets) == 0 or is_in_place(postings, phrase, row)):
-                offer(heap, _rounded(score), keys[row], first_handle + row)
+            if is_wanted and len(limits.slots):
+                is_wanted = is_in_place(postings, limits.slot_cursors, limits.slots, row)
+            if is_wanted:
+                offer(heap, _rounded(score), keys[row], place * ROWS_PER_PLACE + row)
 
 
 @helper

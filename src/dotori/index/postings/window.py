@@ -1,6 +1,5 @@
 """The rows of one window that may still be among the best, with their scores so far."""
 
-import threading
 from typing import NamedTuple
 
 import numpy as np
@@ -28,16 +27,11 @@ class Window(NamedTuple):
     sieved: Bits
 
 
-class _Memory(threading.local):
-    def __init__(self) -> None:
-        rows, touched = np.empty((2, WINDOW + 1), np.uint32)
-        scores, evidence = np.zeros((2, WINDOW))
-        candidates, sieved = no_rows(MAX_ROW + 1), no_rows(MAX_ROW + 1)
-        bounds = np.zeros(WINDOW, np.uint8)
-        self.window = Window(candidates, rows, scores, evidence, touched, bounds, sieved)
-
-
-memory = _Memory()
+def empty_window() -> Window:
+    rows, touched = np.empty((2, WINDOW + 1), np.uint32)
+    scores, evidence = np.zeros((2, WINDOW))
+    candidates, sieved = no_rows(MAX_ROW + 1), no_rows(MAX_ROW + 1)
+    return Window(candidates, rows, scores, evidence, touched, np.zeros(WINDOW, np.uint8), sieved)
 
 
 @helper

@@ -20,8 +20,7 @@ class LiveSegment:
         self._folder = folder
         self._file = deletions and ArrayFile(folder, deletions)
         self.size: int = segment.row_count - (self._file.facts["deleted"] if self._file else 0)
-        self.counted: dict[object, int] = {}
-        """How many live rows hold some terms, where the dictionary could not say."""
+        self._counted: dict[bytes, NDArray[np.int32]] = {}
 
     @cached_property
     def live(self) -> NDArray[np.bool_] | None:
@@ -35,6 +34,12 @@ class LiveSegment:
     def rows(self) -> Bits:
         """The rows that are still there."""
         return from_mask(self.live_mask())
+
+    def counted(self, searched: NDArray[np.bool_]) -> NDArray[np.int32]:
+        """Room to remember how many live rows hold each term in some fields."""
+        if (fields := searched.tobytes()) not in self._counted:
+            self._counted[fields] = np.zeros(len(self.segment.postings.terms), np.int32)
+        return self._counted[fields]
 
     def live_mask(self) -> NDArray[np.bool_]:
         """A new array, which the caller may change."""

@@ -77,12 +77,12 @@ class Segment:
             array("lengths.columns", LENGTH_COLUMN), array("lengths.values"), array("lengths.rows")
         )
 
-    def identify(self, rows: NDArray[np.int64]) -> tuple[list[str], list[int]]:
-        """The rows' ids and sequence numbers."""
-        return self.ids_at(rows), self.sequences[rows].tolist()
+    @cached_property
+    def ids(self) -> Prefixed:
+        return self._prefixed("ids")
 
     def ids_at(self, rows: NDArray[np.int64]) -> list[str]:
-        return prefixed_at(self._ids, rows)
+        return prefixed_at(self.ids, rows)
 
     def terms_at(self, numbers: NDArray[np.integer]) -> list[str]:
         return prefixed_at(self.dictionary, numbers.astype(np.int64))
@@ -113,10 +113,6 @@ class Segment:
         if field not in self._columns:
             self._columns[field] = Column(self._column_arrays(field), self.row_count)
         return self._columns[field]
-
-    @cached_property
-    def _ids(self) -> Prefixed:
-        return self._prefixed("ids")
 
     @cached_property
     def _by_key(self) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
