@@ -1,6 +1,8 @@
 """Follow the manifest, and keep the files that it names open."""
 
+import os
 import threading
+import time
 from pathlib import Path
 
 from dotori.index.manifest import MANIFEST_FILE, parse_manifest, read_manifest_bytes
@@ -9,6 +11,9 @@ from dotori.index.segments.live import LiveSegment
 from dotori.index.segments.segment import LoadVersions, Segment
 from dotori.index.snapshot import IndexSnapshot
 
+# A file's time is rounded, so a younger manifest could be replaced by one that has the same time.
+_COARSEST_FILE_SECONDS = 2
+
 
 class IndexReader:
     def __init__(self, folder: Path, load_versions: LoadVersions) -> None:
@@ -16,10 +21,28 @@ class IndexReader:
         self.load_versions = load_versions
         self._manifest_path = str(folder / MANIFEST_FILE)
         self._latest: tuple[bytes, IndexSnapshot] | None = None
+        self._settled: tuple[tuple[int, int, int], IndexSnapshot] | None = None
         self._lock = threading.Lock()
 
     def snapshot(self) -> IndexSnapshot:
         """The latest state that any process has published."""
+        try:
+            status = os.stat(self._manifest_path)  # noqa: PTH116 (every search pays for this)
+        except FileNotFoundError:
+            return self._read()
+        version = status.st_mtime_ns, status.st_ino, status.st_size
+        if (settled := self._settled) and settled[0] == version:
+            return settled[1]
+        is_settled = time.time() - status.st_mtime > _COARSEST_FILE_SECONDS
+        snapshot = self._read()
+        self._settled = (version, snapshot) if is_settled else None
+        return snapshot
+
+    def forget(self) -> None:
+        """Let go of the files. Each closes once no results need it."""
+        self._latest = self._settled = None
+
+    def _read(self) -> IndexSnapshot:
         content = read_manifest_bytes(self._manifest_path)
         if (latest := self._latest) and latest[0] == content:
             return latest[1]
@@ -35,10 +58,6 @@ class IndexReader:
                     # A merge may have just removed the files of the manifest that we read.
                     if content == (content := read_manifest_bytes(self._manifest_path)):
                         raise
-
-    def forget(self) -> None:
-        """Let go of the files. Each closes once no results need it."""
-        self._latest = None
 
     def _open(self, content: bytes) -> IndexSnapshot:
         manifest = parse_manifest(content)

@@ -9,7 +9,7 @@ from dotori.model.errors import way_out
 from dotori.model.options import Options
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Strategy:
     formula: Literal["bm25f", "bm25", "tfidf"]
     bigram_weight: float = 0.0

@@ -109,8 +109,16 @@ class KeywordRanking:
         return score
 
     def _sought(self) -> tuple[list[Phrase], list[float]]:
-        sought = list(dict.fromkeys(sought_in(self._plan.condition)))
-        return sought, [sum(self._rarity(terms) for terms, _ in phrase.slots) for phrase in sought]
+        return weighted_phrases(self._plan.condition, self._retrieval, self.matches)
 
-    def _rarity(self, terms: Terms) -> float:
-        return self.matches.idf(terms) if terms in self._retrieval.clauses else 1.0
+
+def weighted_phrases(
+    condition: Condition, retrieval: Retrieval, matches: Matches
+) -> tuple[list[Phrase], list[float]]:
+    """What a condition seeks, and how rare each is."""
+
+    def rarity(slot: tuple[Terms, int]) -> float:
+        return matches.idf(slot[0]) if slot[0] in retrieval.clauses else 1.0
+
+    sought = list(dict.fromkeys(sought_in(condition)))
+    return sought, [sum(map(rarity, phrase.slots)) for phrase in sought]
