@@ -136,3 +136,12 @@ def test_a_store_without_an_index_gets_one_with_no_warning(folder, original, cap
     with dotori.open(folder) as collection:
         assert answers(collection) == original[1]
     assert "Rebuilding" not in caplog.text
+
+
+def test_a_reader_that_trusts_an_old_manifest_sees_the_next_one(tmp_path):
+    with dotori.open(tmp_path) as reader, dotori.open(tmp_path) as writer:
+        for count in range(1, 4):
+            writer.add([{"id": count, "text": "acorn"}])
+            assert reader.search("acorn").total == count
+            os.utime(tmp_path / "index/manifest", (1e9, 1e9))
+            assert reader.search("acorn").total == reader.search("acorn").total == count

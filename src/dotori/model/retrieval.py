@@ -52,6 +52,8 @@ class Boosts(Protocol):
 
     def __call__(self, rows: Rows) -> NDArray[np.float64]: ...
 
+    def __hash__(self) -> int: ...
+
 
 class KeySet(Protocol):
     """Some documents. A remote index answers `size` and `holds` without listing them."""

@@ -108,7 +108,7 @@ def _open_term(
     if term < 0:
         return count, False
     postings, has_all = part.postings, True
-    offset = np.int64(postings.terms[term]["offset"])
+    offset = int(postings.terms[term]["offset"])
     while offset < postings.terms[term + 1]["offset"]:
         field, end = _field_and_end(postings.data, offset)
         is_wanted = part.field_numbers[field] == sought.field or (

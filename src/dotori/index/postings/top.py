@@ -89,8 +89,8 @@ def best_rows(
 ) -> Candidates:
     """`weights` and `matching` have each clause's weight in the query, and its live rows."""
     keys, scores, handles = np.empty(count, np.int64), np.empty(count), np.empty(count, np.int64)
-    query = cursors, weights, matching, np.empty(len(weights), CLAUSE)
-    found = _collect(parts, memory.scratch, *formula, *query, *limits, keys, scores, handles)
+    query = (*formula, cursors, weights, matching, np.empty(len(weights), CLAUSE), *limits)
+    found = _collect(parts, memory.scratch, *query, keys, scores, handles)
     if found < count:
         return Candidates(keys[:found], scores[:found], handles[:found])
     return Candidates(keys, scores, handles)
