@@ -3,9 +3,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from dotori.index.segments import policy
+from dotori.index.segments import builder, policy
 from dotori.index.segments.draft import MAX_OCCURRENCES, MAX_ROWS
 from dotori.index.segments.policy import MAX_OF_A_SIZE, choose_merge
+from dotori.store import documents
 
 
 class Part:
@@ -66,3 +67,12 @@ def test_full_segments_are_left_alone_while_small_ones_merge(collection, monkeyp
     segments = list((collection.folder / "index").glob("*.segment"))
     assert (len(segments), full in segments) == (2, True)
     assert collection.search("acorn").total == 13 + MAX_OF_A_SIZE
+
+
+def test_many_distinct_terms_end_a_segment(collection, monkeypatch):
+    monkeypatch.setattr(builder, "MAX_TERMS", 100)
+    monkeypatch.setattr(documents, "BATCH_DOCUMENTS", 10)
+    collection.add({"id": n, "text": " ".join(f"{n}x{m}" for m in range(5))} for n in range(60))
+    parts = collection._parts.indexer._index.snapshot().parts
+    assert [part.segment.term_count for part in parts] == [100, 100, 100]
+    assert [hit.id for hit in collection.search("59x4", strategy="bm25")] == ["59"]

@@ -151,7 +151,7 @@ def _content_of(morphemes: Iterable[Morpheme]) -> list[Placed]:
     return [
         (lemma, start, end)
         for lemma, tag, start, end in morphemes
-        if tag in _CONTENT and lemma not in _EMPTY_WORDS.get(tag, ())
+        if lemma and tag in _CONTENT and lemma not in _EMPTY_WORDS.get(tag, ())
     ]
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dotori.analysis.batch import Tally
+from dotori.analysis.strings import Strings
 from dotori.index.bitsets import from_rows
 from dotori.index.postings.dictionary import cursors_on_field
 from dotori.index.postings.layout import FIELD_SHIFT, MAX_POSITION, MAX_ROW, POSITION_BITS
@@ -38,7 +39,9 @@ def merged(parts: Sequence[LiveSegment]) -> Draft:
 def _add_terms(draft: Draft, segment: Segment) -> NDArray[np.uint32]:
     numbers = draft.terms.number(unpack_prefixed(segment.dictionary)).astype(np.uint32)
     spellings, terms, counts, *_ = segment.words
-    draft.tallies.append(Tally(spellings, numbers[terms], counts.astype(np.int64)))
+    # A mapped array is read-only, and kernels would be compiled a second time for that.
+    words = Strings(spellings.text.copy(), spellings.starts.copy())
+    draft.tallies.append(Tally(words, numbers[terms], counts.astype(np.int64)))
     return numbers
 
 
