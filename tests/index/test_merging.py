@@ -34,7 +34,7 @@ def grow(sizes, words):
 def test_single_writes_leave_few_segments_and_rewrite_little():
     for parts, rewritten in grow([100_000] + [1] * 10_000, words=50):
         assert len(parts) <= 1 + MAX_OF_A_SIZE
-        assert rewritten < 30 * 10_000
+        assert rewritten < 50 * 10_000
 
 
 def test_a_single_write_costs_the_same_beside_any_larger_segments():
@@ -53,9 +53,9 @@ def test_segments_fill_up_but_never_pass_their_limits(words):
         assert sum(part.size <= most // 2 for part in parts) <= 2 * MAX_OF_A_SIZE
 
 
-def test_a_segment_is_rewritten_once_a_quarter_of_it_is_deleted():
-    kept, worn = Part(76, 100, deleted=24), Part(74, 100, deleted=26)
-    assert (choose_merge([kept]), choose_merge([kept, worn])) == ([], [worn])
+def test_a_segment_with_many_deletions_is_rewritten_with_the_smaller_ones():
+    kept, worn, new = Part(86, 100, deleted=14), Part(84, 100, deleted=16), Part(16, 100)
+    assert (choose_merge([kept, new]), choose_merge([kept, worn, new])) == ([], [worn, new])
 
 
 def test_full_segments_are_left_alone_while_small_ones_merge(collection, monkeypatch):

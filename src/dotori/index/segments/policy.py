@@ -8,9 +8,9 @@ from dotori.index.segments.live import LiveSegment
 SMALL = 1 / 8
 MIDDLING = 1 / 2
 """Of a full segment. Any two of these fit in one."""
-MAX_OF_A_SIZE = 4
-MERGE_RATIO = 6
-MAX_DELETED_SHARE = 0.25
+MAX_OF_A_SIZE = 3
+MERGE_RATIO = 24
+MAX_DELETED_SHARE = 0.15
 
 
 def choose_merge(segments: Sequence[LiveSegment]) -> list[LiveSegment]:
@@ -26,9 +26,14 @@ def choose_merge(segments: Sequence[LiveSegment]) -> list[LiveSegment]:
     for group in (small, middling):
         if len(group) > MAX_OF_A_SIZE:
             return _smallest(group)
-    for part in segments:
-        if part.size < (1 - MAX_DELETED_SHARE) * part.segment.row_count:
-            return [part]
+    for worn in segments:
+        if worn.size < (1 - MAX_DELETED_SHARE) * worn.segment.row_count:
+            # What replaced its rows is in the smaller ones, so the whole shrinks back to one.
+            chosen = [worn]
+            for part in small:
+                if part.size < worn.size and _fullness([*chosen, part]) <= 1:
+                    chosen.append(part)
+            return chosen
     return []
 
 
