@@ -7,7 +7,7 @@ and for highlights, are bounded but fill slowly, so they are filled beforehand.
 import time
 from collections import Counter
 from contextlib import suppress
-from itertools import count
+from itertools import count, cycle, islice
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -18,7 +18,7 @@ from tests.servers import Server
 
 DOCUMENTS = 20_000
 USERS = 500
-CACHED_WORDS = 60_000
+CACHED_WORDS = 100_000
 ROUND_SECONDS = 0.2
 ROWS = 10
 PAGE = 250
@@ -74,8 +74,10 @@ def one_round(client, random: Random, documents: list[corpora.Document]) -> None
 def fill_caches(client, documents: list[corpora.Document]) -> None:
     counts = Counter(word for document in documents for word in document["text"].split())
     words = [word for word, _ in counts.most_common()]
-    for first in range(0, CACHED_WORDS, PAGE):
-        client.post("/analyze", json={"text": " ".join(words[first:][:PAGE])}).raise_for_status()
+    # A full cache grows once more, when it has replaced most of its entries.
+    coming = cycle(words)
+    for _ in range(CACHED_WORDS // PAGE):
+        client.post("/analyze", json={"text": " ".join(islice(coming, PAGE))}).raise_for_status()
     common = {"query": " ".join(words[:10]), "strategy": "bm25", "limit": PAGE}
     for offset in range(0, len(documents), PAGE):
         client.post("/search", json=common | {"offset": offset}).raise_for_status()
