@@ -58,3 +58,8 @@ def quick_cli(tmp_path, monkeypatch, capsys):
         return subprocess.CompletedProcess(sys.argv, ended.value.code, *capsys.readouterr())
 
     return run
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Workers must agree on the tests' names, and compressed bytes hold the time of day."""
+    return argname if isinstance(val, bytes) else None
