@@ -24,10 +24,14 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and cannot allocate."""
+    return kernel_in(cache_folder(function.__module__), function)
+
+
+def kernel_in(folder: Path, function: Function) -> Function:
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
     # Numba reads its cache folder from a global, which the host program may use too.
     theirs = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(cache_folder(function.__module__))
+    numba.config.CACHE_DIR = str(folder)
     try:
         compiled.enable_caching()
     except RuntimeError:

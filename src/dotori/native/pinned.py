@@ -1,6 +1,6 @@
 """Lay tuples of arrays out once as kernels read them, so that a call need not unpack each array."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import numba
@@ -8,11 +8,14 @@ import numpy as np
 from numba.core.registry import cpu_target
 from numba.extending import models, register_model, unbox
 
-from dotori.native.compiler import kernel
+from dotori.native.compiler import cache_folder, kernel_in
 
 Item = TypeVar("Item")
 
-_LAYOUTS: dict[type, tuple[Any, np.dtype[np.void]]] = {}
+_Layout = tuple[Any, np.dtype[np.void], Callable[..., None]]
+"""Numba's type for the array, NumPy's for an item, and the kernel that puts one in its place."""
+
+_LAYOUTS: dict[type, _Layout] = {}
 
 
 class Pinned(Generic[Item]):
@@ -20,10 +23,10 @@ class Pinned(Generic[Item]):
 
     def __init__(self, items: Sequence[Item]) -> None:
         self._items = items  # The memory holds only their addresses.
-        self._numba_type_, record = _layout_of(items[0])
+        self._numba_type_, record, put = _layout_of(items[0])
         self.memory = np.empty(len(items), record)
         for place, item in enumerate(items):
-            _put(self, place, item)
+            put(self, place, item)
 
     if TYPE_CHECKING:
 
@@ -51,14 +54,15 @@ def _unbox(kind: Any, pinned: Any, call: Any) -> Any:
     return call.unbox(numba.types.Array(kind.dtype, 1, "C"), memory)
 
 
-def _layout_of(item: object) -> tuple[Any, np.dtype[np.void]]:
-    if type(item) not in _LAYOUTS:
-        kind, target = numba.typeof(item), cpu_target.target_context
-        size = target.get_abi_sizeof(target.get_data_type(kind))
-        _LAYOUTS[type(item)] = _PinnedType(kind), np.dtype((np.void, size))
-    return _LAYOUTS[type(item)]
+def _layout_of(item: object) -> _Layout:
+    if (kind := type(item)) not in _LAYOUTS:
+        compiled, target = numba.typeof(item), cpu_target.target_context
+        size = target.get_abi_sizeof(target.get_data_type(compiled))
+        # To read a kernel's cache, Numba imports every class that the kernel was ever given.
+        folder = cache_folder(kind.__module__) / f"{kind.__module__}.{kind.__name__}"
+        _LAYOUTS[kind] = _PinnedType(compiled), np.dtype((np.void, size)), kernel_in(folder, _put)
+    return _LAYOUTS[kind]
 
 
-@kernel
 def _put(pinned: Pinned[Item], place: int, item: Item) -> None:
     pinned[place] = item
