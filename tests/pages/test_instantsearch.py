@@ -134,6 +134,7 @@ def test_a_click_joins_its_search_and_side_requests_are_not_logged(widgets, serv
     page.locator("#hits button").nth(1).click()
 
     def stored():
+        page.evaluate("0")  # A routed page's requests go on only while Playwright is being called.
         user = server.admin.get("/collections/shop/users/widget user").json()
         is_whole = len(user["events"]) > 1 and user["requests"][-1:] != []
         return is_whole and request_id in [each["id"] for each in user["requests"]] and user
