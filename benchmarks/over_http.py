@@ -31,6 +31,7 @@ from benchmarks.scoreboard import Result
 KINDS = servers.Dotori, servers.Solr, servers.OpenSearch, servers.Meilisearch
 FIRST_PORT = 28_401
 CLIENTS = 8
+WARM_UP_SECONDS = 60
 ROUNDS = 5
 ROUND_SECONDS = 5
 QUERIES_OF_EACH_LENGTH = 40_000
@@ -60,7 +61,7 @@ def measure(paragraphs: list[corpora.Document], root: Path, pace: float) -> Iter
 
         requests = {server: cycle(list(map(server.request, queries))) for server in running}
         for server in running:
-            under_load(server.port, requests[server], CLIENTS, server.warm_up_seconds * pace)
+            under_load(server.port, requests[server], CLIENTS, WARM_UP_SECONDS * pace)
         rounds = {server.name: [] for server in running}
         for _ in range(ROUNDS):
             for server in running:

@@ -36,7 +36,6 @@ class SearchServer(Server):
     name: str
     search_path: str
     ready_path: str
-    warm_up_seconds = 20
     headers = {"Content-Type": "application/json"}  # noqa: RUF012
 
     def request(self, query: str) -> bytes:
@@ -89,7 +88,6 @@ class Dotori(SearchServer):
 
 class Solr(SearchServer):
     name, search_path, ready_path = "Solr", f"/solr/{NAME}/select", f"/solr/{NAME}/select?q=a"
-    warm_up_seconds = 60
 
     def add(self, documents: list[Document]) -> None:
         for batch in _batches(documents):
@@ -119,7 +117,6 @@ class Solr(SearchServer):
 class OpenSearch(SearchServer):
     name, search_path = "OpenSearch", f"/{NAME}/_search?request_cache=false"
     ready_path = "/_cluster/health?wait_for_status=green"
-    warm_up_seconds = 60
 
     def add(self, documents: list[Document]) -> None:
         analysis = {
