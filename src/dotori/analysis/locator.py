@@ -13,7 +13,8 @@ from dotori.analysis.analyzer import Analyzer
 from dotori.analysis.chunks import END_OF_TEXT, chunks_of
 from dotori.analysis.numbering import Numbering, Spans
 from dotori.analysis.strings import unpack_strings
-from dotori.native import helper, kernel
+from dotori.native import kernel
+from dotori.native.ordered import first_from
 
 MAX_REMEMBERED = 48 * 2**20
 """In bytes of tokens and text. Past it, all is forgotten."""
@@ -130,7 +131,7 @@ def _locate(
                 continue
             for byte in spans.text[counted:start]:
                 character += byte & 0xC0 != 0x80  # Those bytes only continue a character.
-            counted, index = start, _first_from(hashes, token.hash)
+            counted, index = start, first_from(hashes, token.hash)
             while index < len(hashes) and hashes[index] == token.hash:
                 if found < len(places):
                     place: Any = places[found]
@@ -140,12 +141,3 @@ def _locate(
                 found, index = found + 1, index + 1
         position += chunk.width
     return found
-
-
-@helper
-def _first_from(ascending: NDArray[np.int64], value: int) -> int:
-    low, size = 0, len(ascending)
-    while size > 1:
-        half = size // 2
-        low, size = low + half * (ascending[low + half - 1] < value), size - half
-    return int(low + (size > 0 and ascending[low] < value))

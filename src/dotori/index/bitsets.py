@@ -60,6 +60,11 @@ def include(bits: Bits, row: int) -> None:
 
 
 @helper
+def remove_if(bits: Bits, row: int, whether: int) -> None:
+    bits[np.uint64(row >> 3)] &= ~(whether << (row & 7))
+
+
+@helper
 def toggle(bits: Bits, row: int, whether: int) -> None:
     bits[np.uint64(row >> 3)] ^= whether << (row & 7)
 

@@ -148,11 +148,11 @@ class IndexMatches:
         return self._best(count, Limits(rows, True, *ANY_CLAUSE[2:]))
 
     def _demanding(self, required: Sequence[bool], phrase: Phrase | None) -> Limits:
-        rows, are_given, _, slots, cursors = self._limits
+        rows, are_given, _, slots = self._limits
         if phrase:
-            slots = slots_of(phrase, self._numbers.__getitem__, self._holding.__getitem__)
-            cursors = self._cursors.copy()
-        return Limits(rows, are_given, np.array(required), slots, cursors)
+            number, matching = list(self._retrieval.clauses).index, self._matching.item
+            slots = slots_of(phrase, number, lambda terms: matching(number(terms)))
+        return Limits(rows, are_given, np.array(required), slots)
 
     def _is_broad(self, condition: Condition) -> bool:
         """Whether a condition asks for little more than any one of several frequent words."""

@@ -72,6 +72,7 @@ class ScoredSegments:
         part, segment, table = self._parts[place], self.segments[place], self.tables[place]
         return Part(
             segment.dictionary,
+            segment.heads,
             segment.postings,
             segment.lengths,
             segment.keys,

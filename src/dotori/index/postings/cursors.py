@@ -42,7 +42,7 @@ CURSOR = np.dtype(
 )
 
 # One seek takes about as long as decoding this many postings, or scanning this many rows of a set.
-_SEEK_POSTINGS = 16
+SEEK_POSTINGS = 16
 _SEEK_ROWS = 2_048
 
 
@@ -94,7 +94,7 @@ def find(
     `share` is about how many of those rows are wanted. If it is 1, `wanted` may go unread.
     """
     density = cursor.count / postings.row_count
-    worth = density / _SEEK_POSTINGS - 1 / _SEEK_ROWS
+    worth = density / SEEK_POSTINGS - 1 / _SEEK_ROWS
     if share < (worth if cursor.stride else 1 / _SEEK_ROWS):
         return _leapfrog(postings, cursor, wanted, start, end, hits)
     if seek(postings, cursor, start) >= end:

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from dotori.analysis.strings import SEPARATOR, joined
 from dotori.index.postings.cursors import CURSOR
+from dotori.index.postings.heads import groups_for
 from dotori.index.postings.layout import Postings, Record, Records, bytes_for, row_coding
 from dotori.index.postings.parts import Part, Parts
 from dotori.index.postings.prefixed import find_prefixed
@@ -86,7 +87,7 @@ def _open(
         for sought in terms:
             is_first = sought.clause != clause
             first, clause = count if is_first else first, sought.clause
-            term = find_prefixed(part.dictionary, text, start)
+            term = find_prefixed(part.dictionary, groups_for(part.heads, text, start), text, start)
             while text[start] != SEPARATOR:
                 start += 1
             start += 1

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dotori.index.bitsets import Bits
+from dotori.index.postings.heads import Heads
 from dotori.index.postings.layout import Lengths, Postings, Records
 from dotori.index.postings.prefixed import Prefixed
 from dotori.native import helper
@@ -22,6 +23,7 @@ class Part(NamedTuple):
     """One segment, under one scoring."""
 
     dictionary: Prefixed
+    heads: Heads
     postings: Postings
     lengths: Lengths
     keys: NDArray[np.int64]

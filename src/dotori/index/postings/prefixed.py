@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dotori.analysis.strings import SEPARATOR, Strings, Text, joined, parted, strings_in
+from dotori.index.postings.heads import GROUP
 from dotori.index.postings.strings import compare
 from dotori.native import helper, kernel
 
-GROUP = 16
 _MOST_SHARED = 254
 BATCH_BYTES = 2**20
 
@@ -57,12 +57,12 @@ def prefixed_between(strings: Prefixed, low: str, high: str) -> tuple[int, int]:
 
 
 @helper
-def find_prefixed(strings: Prefixed, text: Text, start: int) -> int:
-    """The index, among sorted strings, of the one that starts at `text[start]`.
+def find_prefixed(strings: Prefixed, groups: tuple[int, int], text: Text, start: int) -> int:
+    """The index, among a range of sorted groups, of the string that starts at `text[start]`.
 
     If it is not there, the complement (~) of the index that it would have.
     """
-    low, high = 0, len(strings.groups) - 1
+    low, high = groups
     if high == 0:
         return ~0
     while high - low > 1:
@@ -88,7 +88,7 @@ def find_prefixed(strings: Prefixed, text: Text, start: int) -> int:
 
 @kernel
 def _find_one(strings: Prefixed, text: Text) -> int:
-    return find_prefixed(strings, text, 0)
+    return find_prefixed(strings, (0, len(strings.groups) - 1), text, 0)
 
 
 @kernel

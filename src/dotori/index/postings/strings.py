@@ -4,39 +4,49 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dotori.analysis.strings import SEPARATOR, Strings, joined
+from dotori.index.postings.heads import GROUP, Heads, groups_for, heads_at
 from dotori.native import helper, kernel
 
+_NO_HEADS: Heads = np.empty(0, np.int64)
 
-def search(strings: Strings, sought: NDArray[np.uint8], count: int) -> NDArray[np.int64]:
-    """What `find` gives for each of some joined strings."""
+
+def heads_of(strings: Strings) -> Heads:
+    return heads_at(strings.text, strings.starts[:-1:GROUP])
+
+
+def search(strings: Strings, heads: Heads, sought: NDArray[np.uint8], count: int) -> list[int]:
+    """What `_find` gives for each of some joined strings."""
     found = np.empty(count, np.int64)
-    _find_each(strings, sought, found)
-    return found
+    _find_each(strings, heads, sought, found)
+    places: list[int] = found.tolist()
+    return places
 
 
 def between(strings: Strings, low: str, high: str) -> tuple[int, int]:
     """The range of the sorted strings from `low` to the last that starts with `high`."""
-    first, end = search(strings, joined([low, high + "\U0010ffff"]), 2).tolist()
+    first, end = search(strings, _NO_HEADS, joined([low, high + "\U0010ffff"]), 2)
     return max(first, ~first), max(end, ~end)
 
 
 @kernel
-def _find_each(strings: Strings, text: NDArray[np.uint8], found: NDArray[np.int64]) -> None:
-    start = 0
+def _find_each(
+    strings: Strings, heads: Heads, text: NDArray[np.uint8], found: NDArray[np.int64]
+) -> None:
+    start, size = 0, len(strings.starts) - 1
     for index in range(len(found)):
-        found[index] = find(strings, text, start)
+        low, high = groups_for(heads, text, start) if len(heads) else (0, size)
+        found[index] = _find(strings, low * GROUP, min(high * GROUP, size), text, start)
         while text[start] != SEPARATOR:
             start += 1
         start += 1
 
 
 @helper
-def find(strings: Strings, text: NDArray[np.uint8], start: int) -> int:
-    """The index, among sorted strings, of the one that starts at `text[start]`.
+def _find(strings: Strings, low: int, high: int, text: NDArray[np.uint8], start: int) -> int:
+    """The index, in a range of sorted strings, of the one that starts at `text[start]`.
 
     If it is not there, the complement (~) of the index that it would have.
     """
-    low, high = 0, len(strings.starts) - 1
     while low < high:
         middle = (low + high) >> 1
         order, _ = compare(strings.text, strings.starts[middle], text, start)

@@ -20,6 +20,7 @@ from dotori.index.postings.layout import (
     Records,
     length_of,
 )
+from dotori.index.postings.narrowing import count_postings, is_worth_narrowing, narrow, release
 from dotori.index.postings.parts import ROWS_PER_PLACE, Part, Parts, bytes_of, span_of
 from dotori.index.postings.payload import frequency, prefetch_frequency
 from dotori.index.postings.phrases import NO_SLOTS, Slots, is_in_place
@@ -36,6 +37,7 @@ from dotori.index.postings.scoring import (
     score_of,
 )
 from dotori.index.postings.scratch import Scratch, memory
+from dotori.index.postings.seeding import sure_score
 from dotori.index.postings.sieve import sieve, sieve_cost
 from dotori.index.postings.window import WINDOW, Window, enlist, keep_hopeful, slot_of, take_score
 from dotori.model.retrieval import Candidates
@@ -60,13 +62,10 @@ class Limits(NamedTuple):
     """For each clause, or empty if none is."""
     slots: Slots
     """Of a phrase of required clauses."""
-    slot_cursors: Records
-    """A copy of the cursors, for the phrase."""
 
 
-ANY_CLAUSE = Limits(
-    np.empty(0, np.uint8), False, np.empty(0, np.bool_), NO_SLOTS, np.empty(0, CURSOR)
-)
+ANY_CLAUSE = Limits(np.empty(0, np.uint8), False, np.empty(0, np.bool_), NO_SLOTS)
+_NO_CURSORS = np.empty(0, CURSOR)
 
 
 class _Search(NamedTuple):
@@ -76,6 +75,10 @@ class _Search(NamedTuple):
     scorer: Scorer
     window: Window
     hits: Hits
+    slot_cursors: Records
+    """A copy of the cursors, for the phrase."""
+    sure: float
+    """A score that the best are known to reach."""
 
 
 def best_rows(
@@ -90,7 +93,8 @@ def best_rows(
     """`weights` and `matching` have each clause's weight in the query, and its live rows."""
     keys, scores, handles = np.empty(count, np.int64), np.empty(count), np.empty(count, np.int64)
     query = (*formula, cursors, weights, matching, np.empty(len(weights), CLAUSE), *limits)
-    found = _collect(parts, memory.scratch, *query, keys, scores, handles)
+    slot_cursors = np.empty(len(cursors), CURSOR) if len(limits.slots) else _NO_CURSORS
+    found = _collect(parts, memory.scratch, *query, slot_cursors, keys, scores, handles)
     if found < count:
         return Candidates(keys[:found], scores[:found], handles[:found])
     return Candidates(keys, scores, handles)
@@ -118,21 +122,31 @@ def _collect(
     handles: NDArray[np.int64],
 ) -> int:
     """The tuples come taken apart, which makes the call several times as quick."""
-    heap, (window, hits) = Heap(keys, scores, handles), scratch[0]
+    heap, (window, hits, narrowed) = Heap(keys, scores, handles), scratch[0]
+    formula, sure = Formula(offset, growth, is_tfidf, total), -1.0
+    order_clauses(formula, weights, matching, required, clauses)
+    if len(clauses) > 1 and not len(required):
+        sure = sure_score(parts, formula, cursors, clauses, matching, rows, hits, heap)
     clear(heap)
-    order_clauses(Formula(offset, growth, is_tfidf, total), weights, matching, required, clauses)
-    for cursor in slot_cursors:
-        rewind(cursor)
+    for index in range(len(slot_cursors)):
+        slot_cursors[index] = cursors[index]
+        rewind(slot_cursors[index])
     for place, part in enumerate(parts):
         own, scorer = cursors[span_of(cursors, place)], Scorer(clauses, part.norms, offset, growth)
         if are_given or len(own):
-            search = _Search(part.postings, part.lengths, own, scorer, window, hits)
+            copies = slot_cursors[span_of(slot_cursors, place)]
+            search = _Search(part.postings, part.lengths, own, scorer, window, hits, copies, sure)
             allowed = rows[bytes_of(part)] if len(rows) else part.live
-            limits = Limits(
-                allowed, are_given, required, slots, slot_cursors[span_of(slot_cursors, place)]
-            )
-            size = size_of(allowed) if len(rows) else part.size
-            _collect_in(part, place, search, limits, size / len(part.keys), heap)
+            size, kept = size_of(allowed) if len(rows) else part.size, 0
+            prepare_clauses(part.postings, own, scorer)
+            if is_worth_narrowing(part.postings, own, clauses):
+                share = size / len(part.keys)
+                size = kept = narrow(part.postings, own, clauses, allowed, share, hits, narrowed)
+                allowed = narrowed.members
+            if size:
+                limits = Limits(allowed, are_given, required, slots)
+                _collect_in(part, place, search, limits, size / len(part.keys), heap)
+            release(narrowed, kept)
     return drain(heap)
 
 
@@ -141,12 +155,11 @@ def _collect_in(
     part: Part, place: int, search: _Search, limits: Limits, allowed_share: float, heap: Heap
 ) -> None:
     """Offer the heap every row of one segment that could be among the best."""
-    postings, _, cursors, scorer, window, hits = search
+    postings, _, cursors, scorer, window, hits, slot_cursors, sure = search
     keys, boosts = part.keys, part.boosts
-    prepare_clauses(postings, cursors, scorer)
     end, size, cost = 0, _FIRST_WINDOW, sieve_cost(postings, cursors)
     while True:
-        floor = threshold_of(heap) * _SLACK / part.max_boost
+        floor = max(sure, threshold_of(heap)) * _SLACK / part.max_boost
         essential = 0 if limits.are_given else _count_essential(scorer, floor)
         start = _next_start(search, limits, essential, end)
         if start >= len(keys):
@@ -163,9 +176,9 @@ def _collect_in(
         for _ in range(count):
             row = next_row(window.candidates, row + 1, end)
             score = take_score(window, row) * (boosts[row] if len(boosts) else 1.0)
-            is_wanted = score >= threshold_of(heap) * _SLACK
+            is_wanted = score >= max(sure, threshold_of(heap)) * _SLACK
             if is_wanted and len(limits.slots):
-                is_wanted = is_in_place(postings, limits.slot_cursors, limits.slots, row)
+                is_wanted = is_in_place(postings, slot_cursors, limits.slots, row)
             if is_wanted:
                 offer(heap, _rounded(score), keys[row], place * ROWS_PER_PLACE + row)
 
@@ -190,8 +203,7 @@ def _count_essential(scorer: Scorer, floor: float) -> int:
 def _count_postings(search: _Search, essential: int) -> int:
     count = 0
     for clause in search.scorer.clauses[:essential]:
-        for cursor in search.cursors[clause["first"] : clause["end"]]:
-            count += cursor["count"]
+        count += count_postings(search.cursors, clause)
     return count
 
 
@@ -206,8 +218,9 @@ def _enlist_each(window: Window, rows: Bits, start: int, end: int) -> int:
 @helper
 def _next_start(search: _Search, limits: Limits, essential: int, done: int) -> int:
     start = search.postings.row_count
+    done = next_row(limits.rows, done, start)
     if limits.are_given:
-        return next_row(limits.rows, done, start)
+        return done
     for clause in search.scorer.clauses[:essential]:
         for cursor in search.cursors[clause["first"] : clause["end"]]:
             start = min(start, seek(search.postings, cursor, done))
@@ -256,7 +269,7 @@ def _add_clause(
 
     A row that is no candidate yet may be left out if the clause gives it less than `least`.
     """
-    postings, lengths, cursors, scorer, window, hits = search
+    postings, lengths, cursors, scorer, window, hits, _, _ = search
     is_direct = clause.end - clause.first == 1 and not clause.is_required
     touched = 0
     for number in range(clause.first, clause.end):

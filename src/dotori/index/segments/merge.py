@@ -38,7 +38,7 @@ def merged(parts: Sequence[LiveSegment]) -> Draft:
 
 def _add_terms(draft: Draft, segment: Segment) -> NDArray[np.uint32]:
     numbers = draft.terms.number(unpack_prefixed(segment.dictionary)).astype(np.uint32)
-    spellings, terms, counts, *_ = segment.words
+    spellings, _, terms, counts, *_ = segment.words
     # A mapped array is read-only, and kernels would be compiled a second time for that.
     words = Strings(spellings.text.copy(), spellings.starts.copy())
     draft.tallies.append(Tally(words, numbers[terms], counts.astype(np.int64)))

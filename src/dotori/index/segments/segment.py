@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 from dotori.analysis.strings import Strings
 from dotori.index.columns.builder import ColumnBuilder
 from dotori.index.columns.column import Column, ColumnArrays
+from dotori.index.postings.heads import Heads, heads_at
 from dotori.index.postings.layout import BLOCK, LENGTH_COLUMN, TERM, Lengths, Postings
 from dotori.index.postings.prefixed import Prefixed, prefixed_at
+from dotori.index.postings.strings import heads_of
 from dotori.index.segments.draft import FieldFacts
 from dotori.index.segments.file import ArrayFile, FileEntry
 from dotori.index.segments.narrow import Narrow, widened
@@ -50,10 +52,15 @@ class Segment:
         return self._prefixed("dictionary")
 
     @cached_property
+    def heads(self) -> Heads:
+        return heads_at(self.dictionary.text, self.dictionary.groups[:-1] + 1)
+
+    @cached_property
     def words(self) -> Words:
         spellings = self._strings("words.spellings")
         return Words(
             spellings,
+            heads_of(spellings),
             self._widened("words.terms", spellings.size).cumsum().astype(np.uint32),
             self._widened("words.counts", spellings.size).astype(np.uint32),
             self._strings("words.initials"),

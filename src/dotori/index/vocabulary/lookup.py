@@ -28,7 +28,7 @@ class WordLookup:
     def counts(self, words: Sequence[str]) -> list[int]:
         sought, totals = joined(words), [0] * len(words)
         for part in self._parts:
-            for index, place in enumerate(search(part.spellings, sought, len(words)).tolist()):
+            for index, place in enumerate(search(part.spellings, part.heads, sought, len(words))):
                 if place >= 0:
                     totals[index] += part.counts.item(place)
         return totals

@@ -10,7 +10,8 @@ from dotori.analysis.batch import Tally
 from dotori.analysis.numbering import Numbering
 from dotori.analysis.sorting import in_order
 from dotori.analysis.strings import Strings, Text, strings_in
-from dotori.index.postings.strings import between
+from dotori.index.postings.heads import Heads
+from dotori.index.postings.strings import between, heads_of
 from dotori.native import helper, kernel
 
 _FIRST_CONSONANT, _FIRST_VOWEL, _LAST_VOWEL = map(ord, "ㄱㅏㅣ")
@@ -19,6 +20,7 @@ _JAMO_BYTES = 3
 
 class Words(NamedTuple):
     spellings: Strings
+    heads: Heads
     terms: NDArray[np.uint32]
     counts: NDArray[np.uint32]
     """Occurrences. They include those in deleted documents, so they only rank words."""
@@ -34,6 +36,7 @@ def pack_words(tally: Tally) -> Words:
     shortened, by_initials = in_order(initials_of(korean), np.arange(end - first))
     return Words(
         words,
+        heads_of(words),
         tally.terms[places].astype(np.uint32),
         tally.counts[places].clip(max=2**32 - 1).astype(np.uint32),
         shortened,
