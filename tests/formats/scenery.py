@@ -16,7 +16,8 @@ DATABASE_URL = "sqlite:///file:stock.db?uri=true"
 SYNC = {"table": "stock", "cursor": "version", "id_prefix": "stock-"}
 MODEL = "hashed-words"
 SAVED_AT = 1_700_000_000
-PREVIEW = {"context": {"region": 1}, "limit": 2, "log": False}
+# It names an hour, which would otherwise be the clock's.
+PREVIEW = {"context": {"region": 1, "hour": "none"}, "limit": 2, "log": False}
 
 PAGES = {
     "index.html": '<title>Manual</title><p>See <a href="care.html">polishing</a> and '
