@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-ROUNDS = 3
+ROUNDS = 7
 
 Job = tuple[Callable[[str], object], list[str]]
 
