@@ -68,3 +68,10 @@ def test_no_other_file_is_served(server, root, path):
     (root / "shop/outside.png").touch()
     (root / "shop/pictures/list.html").touch()
     assert server.client().get(path).status_code == 404
+
+
+@pytest.mark.parametrize("path", ["/console", "/collections/shop/page"])
+@pytest.mark.parametrize("query", ["", "?lang=ko&q=%EB%85%B8%ED%8A%B8%26"])
+def test_a_slash_typed_after_a_page_leads_to_it(server, path, query):
+    reply = server.client().get(f"{path}/{query}", follow_redirects=True)
+    assert (reply.status_code, str(reply.url)) == (200, server.url + path + query)

@@ -8,7 +8,10 @@ from fastapi.routing import iter_route_contexts
 from dotori.server.app import create_api
 from tests.servers import token_for
 
-OPEN_TO_ALL = re.compile(r"/(health|ready|console|openapi\.json|docs.*|assets/.*)?")
+OPEN_TO_ALL = re.compile(
+    r"/(health|ready|console/?|openapi\.json|docs.*|assets/.*|collections/\{name\}/page/)?"
+)
+"""With its last slash, a page's address only redirects."""
 PUBLIC = re.compile(
     r"/collections(/\{name\}/(search|suggest|page|layout|pictures/.*"
     r"|recommend|similar|bought-together|buy-again|predict-ratings|events|instantsearch/\w+))?"

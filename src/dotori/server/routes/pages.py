@@ -1,13 +1,14 @@
 """The search page, the console, and all that they load. The API fills their empty shells."""
 
 import re
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Annotated
 from urllib.parse import quote
 
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader
+from starlette.datastructures import URL
 from starlette.staticfiles import StaticFiles
 
 from dotori.model.errors import NotFound
@@ -88,6 +89,14 @@ def console(request: Request) -> Response:
     """It names no collection, and shows nothing until it is given the admin key."""
     html = _templates.get_template("console.html").render(lang=_language(request))
     return HTMLResponse(html, headers=_PAGE_HEADERS)
+
+
+@router.get("/console/", dependencies=[ANYONE], include_in_schema=False)
+@router.get(f"{COLLECTION}/page/", dependencies=[ANYONE], include_in_schema=False)
+def without_last_slash(request: Request) -> Response:
+    """People type one. The address is relative, so that it holds behind a proxy's prefix."""
+    address = URL(f"../{PurePosixPath(request.scope['path']).name}")
+    return RedirectResponse(address.replace(query=str(request.query_params)))
 
 
 @router.get("/assets/{file:path}", dependencies=[ANYONE], include_in_schema=False)
