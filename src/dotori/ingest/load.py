@@ -4,7 +4,7 @@ import logging
 from pathlib import Path
 
 from dotori.ingest.records import TableLoad
-from dotori.ingest.request import LoadReport, LoadRequest, SourceReport
+from dotori.ingest.request import LoadReport, LoadRequest, SourceReport, report_on
 from dotori.ingest.roles import choose_roles
 from dotori.model.errors import Problem, UnreadableFile
 from dotori.model.protocols import Destination, Progress, silent
@@ -66,7 +66,7 @@ class Load:
             if source is not self._sources[-1]:
                 earlier_ids.update(source.rows_by_id)
             source.rows_by_id.clear()
-        return LoadReport.of(reports)
+        return report_on(reports)
 
     def _load_files(self, destination: Destination, path: Path) -> SourceReport:
         # The readers of pages and PDFs take time to import, which a table need not wait for.

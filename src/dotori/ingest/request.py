@@ -53,19 +53,19 @@ class LoadReport:
     problems: list[Problem]
     sources: list[SourceReport]
 
-    @classmethod
-    def of(cls, sources: list[SourceReport]) -> "LoadReport":
-        return cls(
-            added=sum(source.added for source in sources),
-            changed=sum(source.changed for source in sources),
-            unchanged=sum(source.unchanged for source in sources),
-            removed=sum(source.removed for source in sources),
-            problems=[problem for source in sources for problem in source.problems],
-            sources=sources,
-        )
-
     def to_dict(self) -> dict[str, Any]:
         reply = asdict(self)
         for part in (reply, *reply["sources"]):
             part["problems"] = [problem._asdict() for problem in part["problems"]]
         return reply
+
+
+def report_on(sources: list[SourceReport]) -> LoadReport:
+    return LoadReport(
+        added=sum(source.added for source in sources),
+        changed=sum(source.changed for source in sources),
+        unchanged=sum(source.unchanged for source in sources),
+        removed=sum(source.removed for source in sources),
+        problems=[problem for source in sources for problem in source.problems],
+        sources=sources,
+    )

@@ -15,11 +15,6 @@ class Explanation:
     details: dict[str, float] = field(default_factory=dict)
     """The inputs of the formula, such as `idf` and `tf`."""
 
-    @classmethod
-    def sum(cls, name: str, children: Iterable[Self]) -> Self:
-        parts = tuple(children)
-        return cls(name, sum((part.value for part in parts), 0.0), parts)
-
     def to_dict(self) -> dict[str, Any]:
         children = [child.to_dict() for child in self.children]
         return {"name": self.name, "value": self.value, **self.details, "children": children}
@@ -32,3 +27,8 @@ class Explanation:
         yield f"{indent}{self.value:.4f} {self.name}" + (f" ({details})" if details else "")
         for child in self.children:
             yield from child._lines(indent + "  ")
+
+
+def sum_of(name: str, children: Iterable[Explanation]) -> Explanation:
+    parts = tuple(children)
+    return Explanation(name, sum((part.value for part in parts), 0.0), parts)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dotori.model.documents import Document
-from dotori.model.explanation import Explanation
+from dotori.model.explanation import Explanation, sum_of
 from dotori.ranking.fusion import Scores
 from dotori.results import Hit
 from dotori.search.sensing import Sense
@@ -56,7 +56,7 @@ class PassageFinder(NamedTuple):
             if matches[index] or place not in represented:
                 represented.add(place)
                 shares = [Explanation(n, float(p[index])) for n, p in parts.items() if p[index]]
-                found.append(Found(place, span, text, Explanation.sum("score", shares)))
+                found.append(Found(place, span, text, sum_of("score", shares)))
         return found
 
     def _meaning(self, texts: list[str]) -> Scores:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from dotori.model.explanation import Explanation
+from dotori.model.explanation import Explanation, sum_of
 from dotori.model.retrieval import Candidates
 from dotori.ranking.fusion import Scores
 from dotori.results import Hit
@@ -53,8 +53,6 @@ def _verdicts(judge: Judge, texts: Sequence[str], floor: float) -> list[Explanat
     chances = 1 / (1 + np.exp(-logits.clip(-30, 30)))
     start = Explanation("least score reranked", floor)
     return [
-        Explanation.sum(
-            "score", [start, Explanation("cross-encoder", chance, (), {"logit": logit})]
-        )
+        sum_of("score", [start, Explanation("cross-encoder", chance, (), {"logit": logit})])
         for chance, logit in zip(chances.tolist(), logits.tolist(), strict=True)
     ]

@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from dotori.model.conditions import Condition
-from dotori.model.explanation import Explanation
+from dotori.model.explanation import Explanation, sum_of
 from dotori.model.retrieval import Candidates, Matches
 from dotori.ranking.reranking.plan import joined
 
@@ -49,4 +49,4 @@ def adding_up(parts: list[Explanation], score: float) -> Explanation:
     # Solr's scores have 32 bits.
     if not math.isclose(explained, score, rel_tol=1e-5, abs_tol=1e-12):
         parts = [*parts, Explanation("reranking", score - explained)]
-    return Explanation.sum("score", parts)
+    return sum_of("score", parts)

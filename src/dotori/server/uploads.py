@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from dotori.collection import Collection
-from dotori.ingest import LoadReport, LoadRequest, SourceReport, load
+from dotori.ingest import LoadRequest, SourceReport, load, report_on
 from dotori.model.errors import (
     InvalidRequest,
     Problem,
@@ -45,7 +45,7 @@ def load_file(collection: Collection, request: LoadRequest) -> dict[str, Any]:
         if request.format or is_table(path):
             report = load(collection, request)
         else:
-            report = LoadReport.of([_load_as_one_document(collection, path)])
+            report = report_on([_load_as_one_document(collection, path)])
     reply: dict[str, Any] = _without_folder(report.to_dict(), path)
     return reply
 

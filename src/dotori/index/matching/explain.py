@@ -12,7 +12,7 @@ from dotori.index.postings.lengths import lengths_at
 from dotori.index.postings.reader import occurrences_in
 from dotori.index.segments.segment import Segment
 from dotori.model.conditions import Terms
-from dotori.model.explanation import Explanation
+from dotori.model.explanation import Explanation, sum_of
 from dotori.model.retrieval import Scoring
 
 
@@ -62,7 +62,7 @@ def explained(
         )
         details = {"idf": idf, "tf_part": tf_part, "query_weight": weight}
         nodes.append(Explanation(_name(terms), score, shares, details))
-    return Explanation.sum(scoring.formula, sorted(nodes, key=lambda node: -node.value))
+    return sum_of(scoring.formula, sorted(nodes, key=lambda node: -node.value))
 
 
 def occurrence(
